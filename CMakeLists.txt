@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.22)
+project(voxrender VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Headless raytracer and golden-image tester for voxel models")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(VOXRENDER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VOXRENDER_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A fused multiply-add rounds once where other CPUs round twice, which would change pixels.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+                    -Wno-missing-field-initializers $<$<BOOL:${VOXRENDER_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+include(cmake/libraries.cmake)
+include(cmake/embed.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp shaders/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|image/module)/")
+add_library(voxrender_library STATIC ${library_sources})
+target_include_directories(voxrender_library PUBLIC src .)
+target_link_libraries(voxrender_library PUBLIC voxrender_dependencies)
+
+file(GLOB built_in_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets
+     assets/rigs/* assets/poses/* assets/palettes/* assets/clips/* assets/pages/*)
+embed_files(voxrender_library ${PROJECT_SOURCE_DIR}/assets ${built_in_files})
+
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+if(program_sources MATCHES main.cpp)
+  file(GLOB command_files CONFIGURE_DEPENDS src/cli/commands/*.cpp)
+  list(TRANSFORM command_files REPLACE ".*/(.*).cpp" "COMMAND(\\1_command)")
+  list(JOIN command_files "\n" command_list)
+  file(CONFIGURE OUTPUT generated/command_list.inc CONTENT "${command_list}\n")
+  add_executable(voxrender ${program_sources})
+  target_link_libraries(voxrender PRIVATE voxrender_library CLI11::CLI11)
+  target_include_directories(voxrender PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_compile_definitions(voxrender PRIVATE VOXRENDER_VERSION="${PROJECT_VERSION}")
+endif()
+
+include(cmake/image.cmake OPTIONAL)
+
+if(VOXRENDER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+// A command of the program. Each file under commands/ defines one.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "core/option.h"
+
+namespace voxrender {
+
+inline constexpr int exit_fine = 0;
+inline constexpr int exit_findings = 1;  // Differences or findings.
+inline constexpr int exit_error = 2;     // Bad usage, unreadable input or unwritable output.
+
+// The options write to state that `run` keeps alive. Every command also has --threads and --isa.
+struct Command {
+    std::string name;
+    std::string summary;
+    std::vector<Option> options;
+    std::function<int(const Reporter&)> run;  // Returns the exit status.
+};
+
+}  // namespace voxrender

@@ -1,0 +1,60 @@
+#include "cli/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <mutex>
+#include <set>
+
+namespace voxrender {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+struct Terminal {
+    std::mutex mutex;
+    std::set<std::string> printed;
+    Clock::time_point next_draw = Clock::now() + 300ms;
+    bool bar_shown = false;
+};
+
+void erase_bar(Terminal& terminal) {
+    if (terminal.bar_shown) std::fputs("\r\033[K", stderr);
+    terminal.bar_shown = false;
+}
+
+void draw_bar(Terminal& terminal, std::size_t done, std::size_t total) {
+    constexpr std::size_t width = 30;
+    if (done >= total) return erase_bar(terminal);
+    if (Clock::now() < terminal.next_draw) return;
+    terminal.next_draw = Clock::now() + 100ms;
+    terminal.bar_shown = true;
+    const std::string filled(width * done / total, '#');
+    fmt::print(stderr, "\r[{:<{}}] {:3}%", filled, width, 100 * done / total);
+}
+
+}  // namespace
+
+Reporter terminal_reporter() {
+    const auto terminal = std::make_shared<Terminal>();
+    Reporter reporter;
+    reporter.print = [terminal](const std::string& line) {
+        const std::scoped_lock lock(terminal->mutex);
+        if (!terminal->printed.insert(line).second) return;
+        erase_bar(*terminal);
+        std::fputs((line + '\n').c_str(), stderr);
+    };
+    if (isatty(STDERR_FILENO) != 0) {
+        reporter.progress = [terminal](std::size_t done, std::size_t total) {
+            const std::scoped_lock lock(terminal->mutex);
+            draw_bar(*terminal, done, total);
+        };
+    }
+    return reporter;
+}
+
+}  // namespace voxrender

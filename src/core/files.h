@@ -1,0 +1,27 @@
+// Reading and writing whole files. Failures are Errors that name the file and the cause.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace voxrender {
+
+using Path = std::filesystem::path;
+
+inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
+
+// "-" is standard input.
+[[nodiscard]] std::string read_file(const Path& path);
+
+// Creates the folders above it. The file holds its old bytes or all of the new ones, never a mix.
+void write_file(const Path& path, std::string_view bytes);
+
+// In lower case, with its dot.
+[[nodiscard]] std::string extension_of(const Path& path);
+
+// A pose, job or object name as one path component that cannot leave its folder.
+[[nodiscard]] std::string safe_file_name(std::string_view name);
+
+}  // namespace voxrender

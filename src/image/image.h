@@ -1,0 +1,62 @@
+// Pixels, and pictures made of smaller pictures.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/color.h"
+
+namespace voxrender {
+
+struct Image {
+    int width = 0;
+    int height = 0;
+    std::vector<Rgba> pixels;  // Row by row from the top.
+
+    [[nodiscard]] Rgba& at(int x, int y) { return pixels[std::size_t(y) * width + x]; }
+    [[nodiscard]] const Rgba& at(int x, int y) const { return pixels[std::size_t(y) * width + x]; }
+};
+
+[[nodiscard]] inline Image make_image(int width, int height, Rgba fill = {}) {
+    return {width, height, std::vector<Rgba>(std::size_t(width) * height, fill)};
+}
+
+struct Rect {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    bool operator==(const Rect&) const = default;
+};
+
+// An image and where its top-left corner lies: from a cell's anchor, or on a canvas.
+struct Sprite {
+    int x = 0;
+    int y = 0;
+    Image image;
+};
+
+// A picture that is put together a few rows at a time, so that a sheet is never in memory whole.
+struct Canvas {
+    int width = 0;
+    int height = 0;
+    Rgba background;
+    std::vector<Sprite> sprites;  // Each is drawn over the earlier ones, clipped to the canvas.
+};
+
+// Fills `rows`, a whole number of them, from row `top` down.
+void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows);
+[[nodiscard]] Image flatten(const Canvas& canvas);
+
+// Empty (all zeros) when they do not meet.
+[[nodiscard]] Rect intersection(Rect first, Rect second);
+
+// The part of the sprite that lies in `window`, which is in the sprite's own coordinates.
+[[nodiscard]] Sprite crop(const Sprite& sprite, Rect window);
+
+// Without its fully transparent border; an empty sprite at (0, 0) when nothing shows.
+[[nodiscard]] Sprite trim(const Sprite& sprite);
+
+}  // namespace voxrender

@@ -1,0 +1,119 @@
+// What every reader produces: named parts made of boxes, on a skeleton.
+// Model space is right-handed with +Z up, one unit a voxel.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/color.h"
+#include "core/maths.h"
+
+namespace voxrender {
+
+struct Material {
+    Rgba color;
+    int slot = 0;       // In its file's palette.
+    std::string ramp;   // The name that recolors it ("hair", an Ashfox role); empty for none.
+    int ramp_step = 0;  // 0 is the lightest.
+    int ramp_steps = 0;
+    float roughness = 1;
+    float metalness = 0;
+    float transparency = 0;  // Above 0 it is glass.
+    float refractive_index = 1.3F;
+    float emission = 0;  // Radiance, as a multiple of its colour.
+};
+
+// A material, counted from the part's first. 0 is "nothing here".
+using Texel = std::uint16_t;
+
+enum class Fill : std::uint8_t {
+    solid,    // A texel for each cell, x fastest and z slowest; none is 0.
+    porous,   // The same, with empty cells that rays walk through. Bounds the cost of noise.
+    painted,  // A texel for each cell of each side, and none inside: see texel_index.
+};
+
+inline constexpr int max_box_side = 1024;
+
+// The cells from `low` up to but not including `high`. A painted box may be flat along one axis.
+struct Box {
+    glm::ivec3 low{0};
+    glm::ivec3 high{0};
+    std::uint32_t first_texel = 0;
+    Fill fill = Fill::solid;
+    bool glass = false;      // All of its materials are glass; otherwise none is.
+    bool cut_out = false;    // Painted, with texels of 0 that rays pass through.
+    bool two_sided = false;  // Cut out, and its sides are seen from within too.
+};
+
+// Voxel boxes never overlap.
+struct Shape {
+    std::vector<Box> boxes;
+    std::vector<Texel> texels;
+};
+
+// Sides are numbered -X, +X, -Y, +Y, -Z, +Z. `cell` counts from the box's low corner. A painted
+// box stores its sides in that order; on a side across axis A, axis (A + 1) % 3 runs fastest.
+[[nodiscard]] inline std::size_t texel_index(const Box& box, int side, glm::ivec3 cell) {
+    const glm::ivec3 size = box.high - box.low;
+    std::size_t index = box.first_texel;
+    if (box.fill != Fill::painted) return index + cell.x + size.x * (cell.y + size.y * cell.z);
+    for (int earlier = 0; earlier < side; ++earlier) {
+        index += size[(earlier / 2 + 1) % 3] * size[(earlier / 2 + 2) % 3];
+    }
+    const int u = (side / 2 + 1) % 3;
+    return index + cell[u] + size[u] * cell[(side / 2 + 2) % 3];
+}
+
+// Moves whole cells onto whole cells: point p goes to axes * p + offset, and `axes` is a signed
+// permutation. Instances placed this way share their planes exactly.
+struct Lattice {
+    glm::mat<3, 3, int> axes{1};
+    glm::ivec3 offset{0};
+};
+
+inline constexpr int part_ranks = 64;
+
+// A point of its shape lands at  joint's pose * rest * lattice * point.
+struct Part {
+    std::string name;
+    std::string layer;
+    std::shared_ptr<const Shape> shape;
+    Lattice lattice;
+    Transform rest{1.0};
+    std::optional<std::size_t> joint;  // Empty: it never moves.
+    int first_material = 0;            // Texel t is material first_material + t.
+    // Where faces coincide the higher rank wins; it is below part_ranks. Between parts of one rank
+    // and one transform, the later wins.
+    int rank = 0;
+};
+
+struct Joint {
+    std::string name;
+    std::optional<std::size_t> parent;  // Empty for a root; otherwise an earlier joint.
+    glm::dvec3 pivot{0.0};              // In model space, at rest.
+};
+
+// An animation that came with the model.
+struct ModelClip {
+    std::string name;
+    double seconds = 0;
+    double fps = 0;
+    bool loops = false;
+    // For each joint, its turn and scale about its pivot, in its parent's axes.
+    std::function<std::vector<glm::dmat3>(double seconds)> joints_at;
+};
+
+struct Model {
+    std::vector<Part> parts;
+    std::vector<Joint> joints;
+    std::vector<Material> materials;  // Number 0 is never drawn.
+    std::vector<ModelClip> clips;
+    glm::dvec3 floor_origin{0.0};
+    double front_degrees = 0;  // The turn about +Z that makes it face +Y.
+};
+
+}  // namespace voxrender

@@ -1,0 +1,31 @@
+# Each folder of *_test.cpp files is one GoogleTest program; each test_*.py drives the command line.
+find_package(GTest REQUIRED)
+
+# The system's Python comes first: it is the one that sees the distribution's Pillow and NumPy.
+find_program(VOXRENDER_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(VOXRENDER_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
+    "Public samples and the benchmark workload; tests that need them skip when it is absent")
+set(test_environment VOXRENDER_ROOT=${PROJECT_SOURCE_DIR} VOXRENDER_SHARED=${VOXRENDER_SHARED}
+    VOXRENDER=${PROJECT_BINARY_DIR}/voxrender PYTHONDONTWRITEBYTECODE=1)
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  target_include_directories(test_${folder} PRIVATE .)
+  target_compile_options(test_${folder} PRIVATE -O0)
+  target_link_libraries(test_${folder} PRIVATE voxrender_library GTest::gmock_main)
+  add_test(NAME ${folder} COMMAND test_${folder} --gtest_brief=1)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${test_environment}")
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(module ${script} NAME_WE)
+  string(REPLACE "test_" "cli_" name ${module})
+  add_test(NAME ${name} COMMAND ${VOXRENDER_PYTHON} -m unittest -v ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
+endforeach()
