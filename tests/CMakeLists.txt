@@ -29,3 +29,5 @@ foreach(script IN LISTS scripts)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endforeach()
+
+add_subdirectory(browser)

@@ -1,0 +1,52 @@
+// What every browser test needs: the program, a scratch folder, and a page in headless Chromium.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+export const root = path.resolve(path.dirname(fileURLToPath(import.meta.url)), "../..");
+export const wardrobe = path.join(root, "assets/vox/personagem");
+const program = process.env.VOXRENDER ?? path.join(root, "build/voxrender");
+
+// Runs the program in `folder` and checks its exit status.
+export function voxrender(folder, words, status = 0) {
+  const result = spawnSync(program, words, { cwd: folder, encoding: "utf8" });
+  assert.equal(result.status, status, result.stderr);
+  return result;
+}
+
+// A folder that goes when the test `t` ends.
+export function scratchFolder(t) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "voxrender-test-"));
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+function findChromium() {
+  const found = process.env.PATH.split(path.delimiter)
+    .flatMap((folder) => ["chromium", "google-chrome", "chromium-browser"].map((name) => path.join(folder, name)))
+    .find((file) => fs.existsSync(file));
+  const browser = process.env.VOXRENDER_CHROMIUM ?? found;
+  assert.ok(browser, "no Chromium on PATH: install it, or name it in VOXRENDER_CHROMIUM");
+  return browser;
+}
+
+// A blank page, closed when the test `t` ends. An uncaught error in it fails the test.
+export async function openPage(t, options = {}) {
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+  const errors = [];
+  t.after(async () => {
+    await browser.close();
+    assert.deepEqual(errors, []);
+  });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  page.on("pageerror", (error) => errors.push(error.message));
+  return page;
+}
