@@ -1,0 +1,57 @@
+"""Heads. Each keeps to the head's box but for the nose and beard, so that any hair fits it."""
+
+from colors import BLUE, GOLD, HAIR, INK, SKIN, WHITE, WINE
+from sculpt import ALL, Grid
+
+FEATURES = {"K": INK, "W": WHITE, "B": BLUE, "G": GOLD, "M": WINE}
+
+
+def skull(profile: str, face: str) -> Grid:
+    """A head with cropped hair, from drawings of its side and its face."""
+    head = Grid()
+    head.box((14, 17), (10, 13), 33, SKIN[2])
+    head.side((12, 19), 8, 41, FEATURES, profile)
+    head.front(19, 15, 41, FEATURES, face)
+    for x in (13, 16, 18):
+        head.paint(x, (8, 13), 41, HAIR[0])
+        head.paint(x, 8, (38, 40), HAIR[2])
+    for x in (12, 19):
+        head.carve(x, 8, ALL)
+        head.carve(x, 15, 41)
+    return head
+
+
+def pirate_face() -> Grid:
+    head = skull(profile="""
+        bbbbbbb
+        bbbbbbx
+        bbbbbxx
+        cbbyxbx
+        cccyxbx
+        cccGxbb
+        .yyyccb
+        ..yyccc
+    """, face="""
+        bbbKwwbb
+        xccwKwwx
+        xWBwwKKK
+        xWBwwKKx
+        bxxxxxxb
+        bbbbbbbb
+        bbMWGMbb
+        cbbbbbbc
+    """)
+    head.front(19, 16, 38, {}, """
+        ...ww...
+        ...xx...
+        .aaaaaa.
+        .a....a.
+        ..bbbb..
+        ...bb...
+    """)
+    head.box((14, 17), 15, 33, HAIR[2])
+    # The patch's strap runs round the head.
+    head.paint(12, (9, 14), 39, INK)
+    head.paint((13, 15), 8, 39, INK)
+    head.paint((16, 18), 8, 40, INK)
+    return head
