@@ -16,6 +16,8 @@ struct Image {
 
     [[nodiscard]] Rgba& at(int x, int y) { return pixels[std::size_t(y) * width + x]; }
     [[nodiscard]] const Rgba& at(int x, int y) const { return pixels[std::size_t(y) * width + x]; }
+
+    bool operator==(const Image&) const = default;
 };
 
 [[nodiscard]] inline Image make_image(int width, int height, Rgba fill = {}) {
@@ -46,14 +48,27 @@ struct Canvas {
     std::vector<Sprite> sprites;  // Each is drawn over the earlier ones, clipped to the canvas.
 };
 
+// A canvas that shows just this image.
+[[nodiscard]] Canvas make_canvas(Image image);
+
+// Source-over, on the sRGB levels, as browsers and game engines blend.
+[[nodiscard]] Rgba over(Rgba top, Rgba bottom);
+
 // Fills `rows`, a whole number of them, from row `top` down.
 void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows);
 [[nodiscard]] Image flatten(const Canvas& canvas);
 
+[[nodiscard]] inline Rect rect_of(const Sprite& sprite) {
+    return {sprite.x, sprite.y, sprite.image.width, sprite.image.height};
+}
+
+// The smallest rectangle around both. An empty one counts for nothing.
+[[nodiscard]] Rect enclosing(Rect first, Rect second);
+
 // Empty (all zeros) when they do not meet.
 [[nodiscard]] Rect intersection(Rect first, Rect second);
 
-// The part of the sprite that lies in `window`, which is in the sprite's own coordinates.
+// The part of the sprite that lies in `window`, which is in the same space as its x and y.
 [[nodiscard]] Sprite crop(const Sprite& sprite, Rect window);
 
 // Without its fully transparent border; an empty sprite at (0, 0) when nothing shows.

@@ -1,0 +1,113 @@
+#include "image/image.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace voxrender {
+namespace {
+
+constexpr int run_length = 8;
+
+// Most of a sprite is runs of clear or of opaque pixels, which need no arithmetic.
+void draw_row(const Rgba* source, Rgba* target, int count) {
+    int x = 0;
+    for (; x + run_length <= count; x += run_length) {
+        std::uint32_t any = 0;
+        std::uint32_t all = ~0U;
+        for (int i = 0; i < run_length; ++i) {
+            any |= std::bit_cast<std::uint32_t>(source[x + i]);
+            all &= std::bit_cast<std::uint32_t>(source[x + i]);
+        }
+        if (std::bit_cast<Rgba>(all).a == 255) {
+            std::memcpy(target + x, source + x, run_length * sizeof(Rgba));
+        } else if (std::bit_cast<Rgba>(any).a != 0) {
+            for (int i = x; i < x + run_length; ++i) target[i] = over(source[i], target[i]);
+        }
+    }
+    for (; x < count; ++x) target[x] = over(source[x], target[x]);
+}
+
+}  // namespace
+
+Canvas make_canvas(Image image) {
+    Canvas canvas{.width = image.width, .height = image.height};
+    canvas.sprites.push_back({.image = std::move(image)});
+    return canvas;
+}
+
+Rgba over(Rgba top, Rgba bottom) {
+    if (top.a == 0) return bottom;
+    if (top.a == 255 || bottom.a == 0) return top;
+    const unsigned top_weight = top.a * 255;
+    const unsigned bottom_weight = bottom.a * (255 - top.a);
+    const unsigned total = top_weight + bottom_weight;
+    const auto mix = [&](unsigned upper, unsigned lower) -> std::uint8_t {
+        return (upper * top_weight + lower * bottom_weight + total / 2) / total;
+    };
+    return {mix(top.r, bottom.r), mix(top.g, bottom.g), mix(top.b, bottom.b),
+            std::uint8_t((total + 127) / 255)};
+}
+
+void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows) {
+    if (rows.empty()) return;
+    const Rect band{0, top, canvas.width, int(rows.size() / canvas.width)};
+    const Rgba background = canvas.background.a == 0 ? Rgba{} : canvas.background;
+    for (Rgba& pixel : rows) std::memcpy(&pixel, &background, sizeof pixel);  // Vectorises.
+    for (const Sprite& sprite : canvas.sprites) {
+        const Rect shown = intersection(band, rect_of(sprite));
+        for (int y = shown.y; y < shown.y + shown.height; ++y) {
+            draw_row(&sprite.image.at(shown.x - sprite.x, y - sprite.y),
+                     &rows[std::size_t(y - top) * canvas.width + shown.x], shown.width);
+        }
+    }
+}
+
+Image flatten(const Canvas& canvas) {
+    Image image = make_image(canvas.width, canvas.height);
+    compose_rows(canvas, 0, image.pixels);
+    return image;
+}
+
+Rect enclosing(Rect first, Rect second) {
+    if (first.width <= 0 || first.height <= 0) return second;
+    if (second.width <= 0 || second.height <= 0) return first;
+    const int x = std::min(first.x, second.x);
+    const int y = std::min(first.y, second.y);
+    return {x, y, std::max(first.x + first.width, second.x + second.width) - x,
+            std::max(first.y + first.height, second.y + second.height) - y};
+}
+
+Rect intersection(Rect first, Rect second) {
+    const int x = std::max(first.x, second.x);
+    const int y = std::max(first.y, second.y);
+    const int width = std::min(first.x + first.width, second.x + second.width) - x;
+    const int height = std::min(first.y + first.height, second.y + second.height) - y;
+    return width > 0 && height > 0 ? Rect{x, y, width, height} : Rect{};
+}
+
+Sprite crop(const Sprite& sprite, Rect window) {
+    const Rect kept = intersection(rect_of(sprite), window);
+    Sprite part{kept.x, kept.y, {kept.width, kept.height}};
+    part.image.pixels.reserve(std::size_t(kept.width) * kept.height);
+    for (int y = kept.y; y < kept.y + kept.height; ++y) {
+        const Rgba* row = &sprite.image.at(kept.x - sprite.x, y - sprite.y);
+        part.image.pixels.insert(part.image.pixels.end(), row, row + kept.width);
+    }
+    return part;
+}
+
+Sprite trim(const Sprite& sprite) {
+    const Image& image = sprite.image;
+    Rect shown;
+    for (int y = 0; y < image.height; ++y) {
+        int left = 0;
+        int right = image.width;
+        while (left < right && image.at(left, y).a == 0) ++left;
+        while (left < right && image.at(right - 1, y).a == 0) --right;
+        shown = enclosing(shown, {sprite.x + left, sprite.y + y, right - left, 1});
+    }
+    return crop(sprite, shown);
+}
+
+}  // namespace voxrender

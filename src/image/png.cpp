@@ -1,0 +1,141 @@
+#include "image/png.h"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "image/parallel.h"
+#include "image/png_chunks.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int band_pixels = 1 << 18;  // One thread's task, deflated on its own.
+constexpr int step_pixels = 1 << 14;  // Composed and filtered at once, within the CPU's cache.
+constexpr std::uint8_t filter_up = 2;
+
+struct Band {
+    std::string deflated;
+    std::uint32_t adler = 1;
+    std::size_t raw_bytes = 0;
+};
+
+struct Workspace {
+    isal_zstream stream;
+    std::array<std::uint8_t, ISAL_DEF_LVL1_SMALL> tokens;
+    std::array<std::uint8_t, 1 << 15> output;
+    std::vector<Rgba> rows;
+    std::vector<std::uint8_t> filtered;
+};
+
+void subtract_rows(const std::uint8_t* row, const std::uint8_t* above, std::size_t bytes,
+                   std::uint8_t* difference) {
+    for (std::size_t i = 0; i < bytes; ++i) difference[i] = row[i] - above[i];
+}
+
+void deflate_filtered(Workspace& space, std::size_t bytes, Band& band) {
+    band.adler = isal_adler32(band.adler, space.filtered.data(), bytes);
+    band.raw_bytes += bytes;
+    isal_zstream& stream = space.stream;
+    stream.next_in = space.filtered.data();
+    stream.avail_in = bytes;
+    do {
+        stream.next_out = space.output.data();
+        stream.avail_out = space.output.size();
+        isal_deflate(&stream);
+        band.deflated.append(reinterpret_cast<const char*>(space.output.data()),
+                             space.output.size() - stream.avail_out);
+    } while (stream.avail_out == 0);
+}
+
+Band compress_band(const Canvas& canvas, int top, int bottom) {
+    thread_local const auto space = std::make_unique_for_overwrite<Workspace>();
+    const std::size_t width = canvas.width;
+    const std::size_t row_bytes = width * sizeof(Rgba);
+    const int step = std::max(1, step_pixels / canvas.width);
+    space->rows.resize((step + 1) * width);
+    space->filtered.resize(step * (row_bytes + 1));
+
+    isal_deflate_init(&space->stream);
+    space->stream.level = 1;
+    space->stream.level_buf = space->tokens.data();
+    space->stream.level_buf_size = space->tokens.size();
+
+    const std::span<Rgba> rows = space->rows;
+    const std::span<Rgba> above = rows.first(width);
+    if (top == 0) std::ranges::fill(above, Rgba{});
+    if (top > 0) compose_rows(canvas, top - 1, above);
+    Band band;
+    for (int y = top; y < bottom; y += step) {
+        const int count = std::min(step, bottom - y);
+        compose_rows(canvas, y, rows.subspan(width, count * width));
+        for (int i = 0; i < count; ++i) {
+            const auto* previous = reinterpret_cast<const std::uint8_t*>(&rows[i * width]);
+            std::uint8_t* line = &space->filtered[i * (row_bytes + 1)];
+            line[0] = filter_up;
+            subtract_rows(previous + row_bytes, previous, row_bytes, line + 1);
+        }
+        std::ranges::copy(rows.subspan(count * width, width), above.begin());
+        if (y + count == canvas.height) {
+            space->stream.end_of_stream = 1;
+        } else if (y + count == bottom) {
+            space->stream.flush = FULL_FLUSH;  // Ends on a byte, so that the next band can follow.
+        }
+        deflate_filtered(*space, count * (row_bytes + 1), band);
+    }
+    return band;
+}
+
+}  // namespace
+
+std::string big_endian(std::uint32_t value, int bytes) {
+    std::string text;
+    while (bytes-- > 0) text += char(value >> 8 * bytes);
+    return text;
+}
+
+void append_chunk(std::string& file, std::string_view type, std::string_view data) {
+    file += big_endian(data.size());
+    const std::size_t start = file.size();
+    file.append(type).append(data);
+    const auto* checked = reinterpret_cast<const std::uint8_t*>(&file[start]);
+    file += big_endian(crc32_gzip_refl(0, checked, file.size() - start));
+}
+
+std::string start_png(int width, int height) {
+    std::string file(png_signature);
+    const std::string eight_bit_rgba = {8, 6, 0, 0, 0};
+    append_chunk(file, "IHDR", big_endian(width) + big_endian(height) + eight_bit_rgba);
+    return file;
+}
+
+std::string compress_rows(const Canvas& canvas) {
+    const int band_rows = std::max(1, band_pixels / canvas.width);
+    std::vector<Band> bands((canvas.height + band_rows - 1) / band_rows);
+    for_each_index(bands.size(), [&](std::size_t i) {
+        const int top = i * band_rows;
+        bands[i] = compress_band(canvas, top, std::min(top + band_rows, canvas.height));
+    });
+    std::string stream = "\x78\x01";
+    std::uint32_t adler = 1;
+    for (const Band& band : bands) {
+        stream += band.deflated;
+        adler = adler32_combine(adler, band.adler, band.raw_bytes);
+    }
+    return stream += big_endian(adler);
+}
+
+std::string encode_png(const Canvas& canvas) {
+    const std::string rows = compress_rows(canvas);
+    std::string file = start_png(canvas.width, canvas.height);
+    file.reserve(file.size() + rows.size() + 32);
+    append_chunk(file, "IDAT", rows);
+    append_chunk(file, "IEND", "");
+    return file;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,29 @@
+// PNG files, in memory. The bytes written never depend on the number of threads.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "image/image.h"
+
+namespace voxrender {
+
+// No file with more pixels than this is decoded.
+inline constexpr std::size_t max_image_pixels = std::size_t{1} << 28;
+
+// Throws an Error about `name` past that limit.
+void check_image_size(std::size_t width, std::size_t height, const std::string& name);
+
+// Built for speed, on all threads. Requires at least one pixel.
+[[nodiscard]] std::string encode_png(const Canvas& canvas);
+
+// Slower and smaller, for files kept in version control. Requires at least one pixel.
+[[nodiscard]] std::string encode_small_png(const Image& image);
+
+[[nodiscard]] bool is_png(std::string_view bytes);
+
+// Any kind of PNG, as 8-bit RGBA; fully transparent pixels become zero. Errors start with `name`.
+[[nodiscard]] Image decode_png(std::string_view bytes, const std::string& name);
+
+}  // namespace voxrender

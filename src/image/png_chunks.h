@@ -1,0 +1,24 @@
+// The pieces that PNG and APNG files are made of (https://www.w3.org/TR/png-3/).
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "image/image.h"
+
+namespace voxrender {
+
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+
+[[nodiscard]] std::string big_endian(std::uint32_t value, int bytes = 4);
+
+void append_chunk(std::string& file, std::string_view type, std::string_view data);
+
+// The signature and header of an 8-bit RGBA file.
+[[nodiscard]] std::string start_png(int width, int height);
+
+// The filtered rows, as one zlib stream.
+[[nodiscard]] std::string compress_rows(const Canvas& canvas);
+
+}  // namespace voxrender

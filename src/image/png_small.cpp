@@ -1,0 +1,47 @@
+#include <libdeflate.h>
+
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+#include "image/png.h"
+
+namespace {
+
+// stb_image_write frees the result.
+unsigned char* compress_tightly(unsigned char* data, int size, int* compressed_size,
+                                int /*level*/) {
+    thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
+        compressor(libdeflate_alloc_compressor(8), libdeflate_free_compressor);
+    if (!compressor) return nullptr;
+    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
+    auto* compressed = static_cast<unsigned char*>(std::malloc(room));
+    if (compressed == nullptr) return nullptr;
+    *compressed_size = libdeflate_zlib_compress(compressor.get(), data, size, compressed, room);
+    return compressed;
+}
+
+}  // namespace
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS compress_tightly
+#define STBIW_CRC32(data, size) libdeflate_crc32(0, data, size)
+#include <stb_image_write.h>
+
+namespace voxrender {
+
+std::string encode_small_png(const Image& image) {
+    // Renders repeat a few flat colours, which deflate finds best in rows left unfiltered.
+    [[maybe_unused]] static const int no_filter = stbi_write_force_png_filter = 0;
+    int size = 0;
+    const std::unique_ptr<unsigned char, void (*)(void*)> file(
+        stbi_write_png_to_mem(reinterpret_cast<const unsigned char*>(image.pixels.data()), 0,
+                              image.width, image.height, sizeof(Rgba), &size),
+        std::free);
+    if (!file) throw std::bad_alloc();
+    return {reinterpret_cast<const char*>(file.get()), std::size_t(size)};
+}
+
+}  // namespace voxrender
