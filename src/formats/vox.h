@@ -10,6 +10,12 @@
 
 namespace voxrender {
 
+inline constexpr std::size_t max_vox_voxels = std::size_t{1} << 27;  // Stored, over all grids.
+inline constexpr std::size_t max_vox_instances = 250'000;
+inline constexpr int max_vox_nesting = 256;
+inline constexpr int max_vox_distance = 1'000'000;  // From the origin, along an axis.
+inline constexpr int max_vox_frame = 1'000'000;
+
 struct VoxGrid {
     glm::ivec3 size{0};
     std::vector<Voxel> voxels;  // Inside `size`, one a cell, none of slot 0.
@@ -24,10 +30,30 @@ struct VoxInstance {
     bool hidden = false;
 };
 
+// A transform's place or a shape's grid, from one frame on.
+struct VoxKey {
+    int frame = 0;
+    Lattice place;
+    std::size_t grid = 0;
+};
+
+struct VoxNode {
+    std::string name;
+    std::string layer;
+    bool hidden = false;  // By its own flag or by its layer's.
+    bool loops = false;
+    bool is_shape = false;
+    std::vector<VoxKey> keys;           // By frame. A group has none.
+    std::vector<std::size_t> children;  // Positions in VoxFile::nodes.
+};
+
 struct VoxFile {
+    std::string name;  // For messages.
     int version = 0;
     std::vector<VoxGrid> grids;
-    std::vector<Material> materials;  // 256, by slot.
+    std::vector<Material> materials;          // 256, by slot.
+    std::vector<std::string> material_types;  // By slot: diffuse, metal, glass, emit, blend, media.
+    std::vector<VoxNode> nodes;  // The root first; no cycles. Empty when the grids are frames.
     int frame_count = 1;
 };
 
@@ -39,6 +65,7 @@ struct VoxFile {
 [[nodiscard]] std::vector<VoxInstance> vox_instances(const VoxFile& file, int frame);
 
 // The file as a plain scene that faces -Y: a part for each visible instance, with no joints.
+// The floor origin, which is that of frame 0, is moved to (0, 0, 0).
 // `close_gaps` drops every Z layer that holds no voxel.
 [[nodiscard]] Model vox_model(const VoxFile& file, int frame, bool close_gaps);
 

@@ -49,7 +49,7 @@ struct Box {
     bool two_sided = false;  // Cut out, and its sides are seen from within too.
 };
 
-// Voxel boxes never overlap.
+// No two voxel boxes fill the same cell. They overlap only where a porous one has empty cells.
 struct Shape {
     std::vector<Box> boxes;
     std::vector<Texel> texels;
@@ -74,6 +74,13 @@ struct Lattice {
     glm::mat<3, 3, int> axes{1};
     glm::ivec3 offset{0};
 };
+
+// `inner` first, then `outer`.
+[[nodiscard]] Lattice compose(const Lattice& outer, const Lattice& inner);
+[[nodiscard]] glm::ivec3 lattice_point(const Lattice& lattice, glm::ivec3 point);
+
+// Cells are named by their low corner, which a mirror turns into the high one.
+[[nodiscard]] glm::ivec3 lattice_cell(const Lattice& lattice, glm::ivec3 cell);
 
 inline constexpr int part_ranks = 64;
 

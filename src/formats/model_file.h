@@ -1,0 +1,40 @@
+// The one place that tells the model formats apart.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "formats/vox.h"
+
+namespace voxrender {
+
+enum class ModelFormat : std::uint8_t { vox, voxel_asset, ashfox };
+
+struct ReadOptions {
+    std::string package;  // With `root`, it seeds an Ashfox model's grain. Empty for the default.
+    Path root;
+};
+
+struct ModelFile {
+    std::string name;  // For messages.
+    ModelFormat format = ModelFormat::vox;
+    std::optional<VoxFile> vox;  // Present just when the format is .vox.
+    Model model;                 // Of the other formats; file_model() serves them all.
+    std::vector<Path> imports;   // The other files that were read for it.
+};
+
+// Goes by the extension, and by the content for "-" (standard input) and for other extensions.
+[[nodiscard]] ModelFile read_model_file(const Path& path, const ReadOptions& options,
+                                        const Reporter& reporter);
+
+// `frame` and `close_gaps` are those of vox_model; the other formats have no use for them.
+[[nodiscard]] Model file_model(const ModelFile& file, int frame, bool close_gaps);
+
+// Whether a walk through a folder should take this file. Damaged models count, so that they get
+// reported; JSON of other kinds and Ashfox modules that hold no model do not.
+[[nodiscard]] bool is_model_file(const Path& path);
+
+}  // namespace voxrender

@@ -1,0 +1,38 @@
+// The pieces that the .vox reader is made of. Others include vox.h.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/vox.h"
+
+namespace voxrender {
+
+using VoxDict = std::map<std::string_view, std::string_view>;
+
+// One chunk's content, read from the front. Reading past its end is an Error.
+struct VoxChunk {
+    const std::string* file = nullptr;
+    std::string_view tag;
+    std::size_t position = 0;  // Of its tag, in the file.
+    std::string_view unread;
+
+    [[noreturn]] void fail(const std::string& cause) const;
+    std::string_view take(std::size_t bytes);
+    int take_int();
+    // A number of items that follow, each of at least `item_bytes`.
+    std::size_t take_count(std::size_t item_bytes);
+    VoxDict take_dict();
+};
+
+// Empty when the key is absent.
+[[nodiscard]] std::string_view dict_text(const VoxDict& dict, std::string_view key);
+
+// Each looks at the chunks of its own kinds. The graph needs the grids.
+void read_vox_grids(std::span<const VoxChunk> chunks, const Reporter& reporter, VoxFile& file);
+void read_vox_materials(std::span<const VoxChunk> chunks, const Reporter& reporter, VoxFile& file);
+void read_vox_graph(std::span<const VoxChunk> chunks, VoxFile& file);
+
+}  // namespace voxrender

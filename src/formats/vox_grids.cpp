@@ -1,0 +1,156 @@
+// SIZE, XYZI and Teardown's TDCZ.
+#include <fmt/core.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+
+#include "formats/vox_chunk.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int addressable_side = 256;  // A voxel's coordinates are bytes.
+constexpr int max_declared_side = 4096;
+constexpr std::size_t max_packed_cells = std::size_t{1} << 30;
+
+glm::ivec3 take_size(VoxChunk& chunk, int longest) {
+    const glm::ivec3 size{chunk.take_int(), chunk.take_int(), chunk.take_int()};
+    if (std::min({size.x, size.y, size.z}) < 0 || std::max({size.x, size.y, size.z}) > longest) {
+        chunk.fail(fmt::format("the grid is {}x{}x{}; a side runs from 0 to {}", size.x, size.y,
+                               size.z, longest));
+    }
+    return size;
+}
+
+std::size_t volume(glm::ivec3 size) {
+    return std::size_t(size.x) * size.y * size.z;
+}
+
+// The stream is never finished, so it is read only until the grid is full.
+std::vector<std::uint8_t> inflate_cells(const VoxChunk& chunk, glm::ivec3 size) {
+    std::vector<std::uint8_t> cells(volume(size));
+    z_stream stream{};
+    stream.next_in = reinterpret_cast<const Bytef*>(chunk.unread.data());
+    stream.avail_in = chunk.unread.size();
+    stream.next_out = cells.data();
+    stream.avail_out = cells.size();
+    if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+    const int status = inflate(&stream, Z_SYNC_FLUSH);
+    inflateEnd(&stream);
+    if (stream.avail_out != 0 || status == Z_DATA_ERROR) {
+        chunk.fail(fmt::format("its zlib data is damaged after {} of the grid's {} cells",
+                               cells.size() - stream.avail_out, cells.size()));
+    }
+    return cells;
+}
+
+std::size_t count_filled(const std::vector<std::uint8_t>& cells) {
+    return cells.size() - std::ranges::count(cells, 0);
+}
+
+// Counts before anything is stored: a few kilobytes of TDCZ can stand for millions of voxels.
+void require_voxels_within_limit(std::span<const VoxChunk> chunks) {
+    std::size_t voxels = 0;
+    std::size_t packed_cells = 0;
+    for (VoxChunk chunk : chunks) {
+        if (chunk.tag == "XYZI") voxels += chunk.take_count(sizeof(Voxel));
+        if (chunk.tag == "TDCZ") {
+            const glm::ivec3 size = take_size(chunk, addressable_side);
+            packed_cells += volume(size);
+            voxels += count_filled(inflate_cells(chunk, size));
+        }
+        if (voxels > max_vox_voxels) {
+            chunk.fail(fmt::format("too many voxels: the limit is {} a file", max_vox_voxels));
+        }
+        if (packed_cells > max_packed_cells) {
+            chunk.fail(fmt::format("too many packed cells: the limit is {}", max_packed_cells));
+        }
+    }
+}
+
+std::vector<Voxel> packed_voxels(VoxChunk& chunk) {
+    const glm::ivec3 size = take_size(chunk, addressable_side);
+    const std::vector<std::uint8_t> cells = inflate_cells(chunk, size);
+    std::vector<Voxel> voxels;
+    voxels.reserve(count_filled(cells));
+    for (int cell = 0; cell < int(cells.size()); ++cell) {
+        if (cells[cell] == 0) continue;
+        voxels.push_back({std::uint8_t(cell % size.x), std::uint8_t(cell / size.x % size.y),
+                          std::uint8_t(cell / size.x / size.y), cells[cell]});
+    }
+    return voxels;
+}
+
+std::vector<Voxel> listed_voxels(VoxChunk& chunk) {
+    std::vector<Voxel> voxels(chunk.take_count(sizeof(Voxel)));
+    if (!voxels.empty()) {
+        std::memcpy(voxels.data(), chunk.unread.data(), voxels.size() * sizeof(Voxel));
+    }
+    return voxels;
+}
+
+// Keeps the last record of each cell, unless it empties the cell. `seen` is a bit for each cell,
+// all clear before and after. Returns how many records lay outside the grid.
+std::size_t keep_last_records(VoxGrid& grid, std::uint64_t* seen) {
+    const glm::ivec3 size = glm::min(grid.size, addressable_side);
+    const auto cell_of = [size](Voxel at) { return at.x + size.x * (at.y + size.y * at.z); };
+    std::vector<Voxel>& voxels = grid.voxels;
+    std::size_t outside = 0;
+    bool erasers = false;
+    auto kept = voxels.end();
+    for (auto record = voxels.rbegin(); record != voxels.rend(); ++record) {
+        const Voxel voxel = *record;
+        if (voxel.x >= size.x || voxel.y >= size.y || voxel.z >= size.z) {
+            ++outside;
+            continue;
+        }
+        const unsigned cell = cell_of(voxel);
+        const std::uint64_t bit = std::uint64_t{1} << (cell % 64);
+        if ((seen[cell / 64] & bit) != 0) continue;
+        seen[cell / 64] |= bit;
+        erasers |= voxel.slot == 0;
+        *--kept = voxel;
+    }
+    voxels.erase(voxels.begin(), kept);
+    if (voxels.size() > volume(size) / 64) {
+        std::fill_n(seen, (volume(size) + 63) / 64, 0);
+    } else {
+        for (const Voxel voxel : voxels) seen[cell_of(voxel) / 64] = 0;
+    }
+    if (erasers) std::erase_if(voxels, [](Voxel voxel) { return voxel.slot == 0; });
+    return outside;
+}
+
+}  // namespace
+
+void read_vox_grids(std::span<const VoxChunk> chunks, const Reporter& reporter, VoxFile& file) {
+    require_voxels_within_limit(chunks);
+
+    // calloc leaves untouched the pages that a small or sparse grid never needs.
+    const std::size_t words = volume(glm::ivec3(addressable_side)) / 64;
+    const std::unique_ptr<std::uint64_t, void (*)(void*)> seen(
+        static_cast<std::uint64_t*>(std::calloc(words, sizeof(std::uint64_t))), std::free);
+    if (!seen) throw std::bad_alloc();
+
+    std::optional<glm::ivec3> size;
+    std::size_t outside = 0;
+    for (VoxChunk chunk : chunks) {
+        if (chunk.tag == "SIZE") size = take_size(chunk, max_declared_side);
+        if (chunk.tag != "XYZI" && chunk.tag != "TDCZ") continue;
+        if (!size) chunk.fail("voxels need a SIZE chunk before them");
+        file.grids.push_back(
+            {*size, chunk.tag == "XYZI" ? listed_voxels(chunk) : packed_voxels(chunk)});
+        outside += keep_last_records(file.grids.back(), seen.get());
+    }
+    if (outside > 0) {
+        warn(reporter, file.name,
+             fmt::format("dropped {} voxel{} outside the grid that SIZE declares", outside,
+                         outside == 1 ? "" : "s"));
+    }
+}
+
+}  // namespace voxrender
