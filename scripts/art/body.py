@@ -5,7 +5,7 @@ from sculpt import Grid
 
 
 def assemble(torso: Grid, arm: Grid, forearm: Grid, thigh: Grid, shin: Grid) -> dict[str, Grid]:
-    """The nine objects below the neck, from the right limbs. Adds the caps in the joint's colour."""
+    """The nine objects below the neck, from the right limbs. Adds the joint caps."""
     forearm.box((22, 23), (11, 12), (25, 26), arm.cells[22, 11, 25])
     shin.box((17, 18), (11, 12), (10, 11), thigh.cells[17, 11, 10])
     objects = {"torso": torso}

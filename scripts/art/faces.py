@@ -1,9 +1,13 @@
 """Heads. Each keeps to the head's box but for the nose and beard, so that any hair fits it."""
 
-from colors import BLUE, GOLD, HAIR, INK, SKIN, WHITE, WINE
+from colors import BLUE, GOLD, HAIR, INK, SKIN, WHITE, WINE, Color, hair_ramp, skin_ramp
 from sculpt import ALL, Grid
 
-FEATURES = {"K": INK, "W": WHITE, "B": BLUE, "G": GOLD, "M": WINE}
+FEATURES = {"K": INK, "W": WHITE, "B": BLUE, "G": GOLD, "M": WINE,
+            "E": Color(52, 150, 92), "O": Color(92, 52, 28), "P": Color(204, 92, 96)}
+AUBURN = hair_ramp(Color(214, 112, 56), Color(122, 50, 32))
+RAVEN = hair_ramp(Color(88, 68, 62), Color(36, 28, 32))
+BRONZE = skin_ramp(Color(196, 138, 94), Color(122, 76, 52))
 
 
 def skull(profile: str, face: str) -> Grid:
@@ -55,3 +59,60 @@ def pirate_face() -> Grid:
     head.paint((13, 15), 8, 39, INK)
     head.paint((16, 18), 8, 40, INK)
     return head
+
+
+def freckled_face() -> Grid:
+    head = skull(profile="""
+        bbbbbbb
+        bbbbbbb
+        bbbbbbw
+        cbbbxww
+        cccbyww
+        cccxGxw
+        .ccxxxw
+        ..yyxxx
+    """, face="""
+        bbbbbbbb
+        bccwwccb
+        KKKwwKKK
+        wWEwwEWw
+        wWEwwEWw
+        xywxxwyx
+        wwwPPwww
+        xxwwwwxx
+    """)
+    for x in (12, 19):
+        head.carve(x, ALL, 34)
+    return head.tinted(AUBURN)
+
+
+def scarred_face() -> Grid:
+    head = skull(profile="""
+        bbbbbbb
+        bbbbbbx
+        bbbbbbx
+        cbbyxbx
+        cccyxbx
+        cccxxbx
+        .yyxxxx
+        ..yyyyx
+    """, face="""
+        bbwwwwPb
+        ccwwwwcc
+        xwcwwcPx
+        xWOwwOWx
+        xwwxxwPx
+        xxbbbbxx
+        xxbWWbxx
+        yxbbbbxy
+    """)
+    head.front(16, 16, 38, {}, """
+        ww
+        xx
+        ..
+        ..
+        bb
+        cc
+    """)
+    head.box((15, 16), 15, 33, HAIR[2])
+    return head.tinted(RAVEN, BRONZE)

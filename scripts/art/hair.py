@@ -1,6 +1,7 @@
 """Hair and hats. They wrap the head's box and never enter it, so they fit every face."""
 
-from colors import BLACK, CHARCOAL, GOLD, HAIR, RED, WHITE, WINE, Color
+from colors import BLACK, CHARCOAL, GOLD, HAIR, RED, TRIM, WHITE, WINE, Color
+from faces import AUBURN, RAVEN
 from sculpt import Grid
 
 PINK = Color(250, 124, 176)
@@ -96,3 +97,89 @@ def tricorn() -> Grid:
         R.PP
     """)
     return fitted(hat)
+
+
+def braid() -> Grid:
+    hair = Grid()
+    hair.post((11, 20), (7, 16), (41, 42), HAIR[1])
+    hair.post((13, 18), (8, 14), 43, HAIR[1])
+    hair.side((11, 20), 7, 40, {}, """
+        bbbbbbbbb
+        bbbbbbbb.
+        cbbbb.bb.
+        ccbb..bb.
+        ccc...cb.
+        .c.....c.
+    """)
+    hair.box(21, (9, 13), (39, 41), HAIR[1])
+    hair.box(10, (9, 13), (39, 41), HAIR[1])
+    for x in (11, 20):
+        hair.carve(x, 7, (35, 41))
+    for x in (12, 14, 18):
+        hair.paint(x, (7, 16), (42, 43), HAIR[0])
+    hair.paint(17, (9, 16), (42, 43), HAIR[2])
+    hair.front(19, 16, 41, {}, """
+        bbcabbab
+        b....bab
+        .......b
+    """)
+    hair.front(16, 17, 42, {}, "aab. .bab")
+    hair.box((20, 21), (13, 14), 42, TRIM[0])
+    hair.box(21, 14, (40, 41), TRIM[1])
+    hair.front(17, 6, 41, {}, """
+        .aa.
+        abba
+        abba
+        .22.
+        aacb
+        bcaa
+        aacb
+        bcaa
+        .ac.
+        .ca.
+        .22.
+        abba
+        .bb.
+        .c..
+    """)
+    return fitted(hair).tinted(AUBURN)
+
+
+def tousled() -> Grid:
+    hair = Grid()
+    hair.post((11, 20), (7, 16), 42, HAIR[1])
+    hair.box((12, 19), 7, (36, 40), HAIR[2])
+    hair.box(20, (8, 10), (38, 40), HAIR[1])
+    hair.box(20, (11, 13), 40, HAIR[1])
+    hair.box(20, 13, (37, 39), HAIR[2])
+    hair.box(21, (8, 9), 42, HAIR[1])
+    hair.box(21, (12, 13), 42, HAIR[0])
+    hair.box((17, 18), 7, 35, HAIR[3])
+    hair.symmetrize()
+    hair.top(20, 6, 43, {}, """
+        ..a..aa...
+        .ab..bb.a.
+        .bb.abb.ba
+        ...abb..bb
+        aa.bb.aa..
+        bb...abb.a
+        ..aa.bb.ab
+        .abb....bb
+        .bb.aa.a..
+        ...abbab..
+        ..abbbbb..
+        ...ab.a...
+    """)
+    hair.front(18, 17, 42, {}, ".bb.bb ..c..c")
+    hair.post((11, 20), (7, 16), 41, RED)
+    hair.box((15, 16), 16, 41, TRIM[0])
+    hair.front(18, 6, 42, {"R": RED, "M": WINE}, """
+        ..RR..
+        ..MM..
+        .RR.R.
+        .R..RR
+        RR...R
+        R....2
+        2.....
+    """)
+    return fitted(hair).tinted(RAVEN)

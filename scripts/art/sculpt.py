@@ -70,6 +70,13 @@ class Grid:
         for column, row, color in marks(drawing, legend):
             self.box(x - column, y + row, z, color)
 
+    def tinted(self, *ramps: list[Color]) -> "Grid":
+        """The same shape, with other placeholder colours in its reserved slots."""
+        by_slot = {color.slot: color for colors in ramps for color in colors}
+        other = Grid()
+        other.cells = {cell: by_slot.get(color.slot, color) for cell, color in self.cells.items()}
+        return other
+
     def mirrored(self, width: int = 32) -> "Grid":
         """The same shape on the other side of a canvas."""
         other = Grid()
