@@ -2,6 +2,14 @@
 
 namespace voxrender {
 
+std::vector<Option> read_options(ReadOptions& target) {
+    return {
+        {"package", "NAME", "An Ashfox model's package, which seeds its grain (default standalone)",
+         [&target](const OptionValue& value) { target.package = value.text; }},
+        path_option("root", "DIR", "An Ashfox model's workspace root (default: the model's folder)",
+                    target.root)};
+}
+
 ModelFile read_model_file(const Path& path, const ReadOptions& /*options*/,
                           const Reporter& reporter) {
     ModelFile file{.name = path == "-" ? "standard input" : path.string()};

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/option.h"
 #include "formats/vox.h"
 
 namespace voxrender {
@@ -18,12 +19,16 @@ struct ReadOptions {
     Path root;
 };
 
+// --package and --root, which write to `target`.
+[[nodiscard]] std::vector<Option> read_options(ReadOptions& target);
+
 struct ModelFile {
     std::string name;  // For messages.
     ModelFormat format = ModelFormat::vox;
-    std::optional<VoxFile> vox;  // Present just when the format is .vox.
-    Model model;                 // Of the other formats; file_model() serves them all.
-    std::vector<Path> imports;   // The other files that were read for it.
+    std::optional<VoxFile> vox;         // Present just when the format is .vox.
+    Model model;                        // Of the other formats; file_model() serves them all.
+    std::vector<Path> imports;          // The other files that were read for it.
+    std::optional<double> voxel_scale;  // World units a voxel, where the file says.
 };
 
 // Goes by the extension, and by the content for "-" (standard input) and for other extensions.

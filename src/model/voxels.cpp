@@ -74,7 +74,10 @@ void mark_unboxed(const BrickSlots& slots, const SlotFilter& filter, BrickRows& 
 
 // Each end of a run along x that the rows before it in y and z lack needs a box of its own.
 int estimate_boxes(const BrickRows& rows) {
-    const auto ends = [&rows](int row) -> unsigned { return rows[row] ^ (rows[row] << 1); };
+    const auto ends = [&rows](int row) {
+        const unsigned bits = rows[row];
+        return (bits & ~(bits << 1)) | (bits & ~(bits >> 1)) << brick_side;
+    };
     int new_ends = 0;
     for (int row = 0; row < int(rows.size()); ++row) {
         unsigned fresh = ends(row);

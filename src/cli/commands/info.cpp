@@ -1,0 +1,178 @@
+// voxrender info: what a model file holds, for people or as JSON.
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "cli/command.h"
+#include "core/text.h"
+#include "formats/summary.h"
+
+namespace voxrender {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t top_color_count = 8;
+constexpr std::size_t most_names_listed = 24;
+
+struct InfoOptions {
+    Path file;
+    bool json = false;
+    int frame = 0;
+    ReadOptions read;
+};
+
+const char* format_name(ModelFormat format) {
+    return std::array{"vox", "voxel-asset", "ashfox"}[int(format)];
+}
+
+std::span<const ColorCount> top_colors(const Summary& summary) {
+    return std::span(summary.colors).first(std::min(summary.colors.size(), top_color_count));
+}
+
+// Whole numbers are written without a point.
+Json point_json(glm::dvec3 point) {
+    Json numbers = Json::array();
+    for (const double number : {point.x, point.y, point.z}) {
+        const bool whole = number == std::floor(number) && std::abs(number) < 9e18;
+        numbers.push_back(whole ? Json(std::int64_t(number)) : Json(number));
+    }
+    return numbers;
+}
+
+// The sum of the cells' numbers, which are half a voxel below their centres.
+glm::dvec3 position_sum(const Summary& summary) {
+    return summary.centre_sum - 0.5 * double(summary.voxels);
+}
+
+std::vector<std::string> ramp_names(const Model& model) {
+    std::vector<std::string> names;
+    for (const Material& material : model.materials) {
+        if (material.ramp.empty() || std::ranges::count(names, material.ramp) > 0) continue;
+        names.push_back(material.ramp);
+    }
+    return names;
+}
+
+std::string as_json(const ModelFile& file, const Summary& summary) {
+    const bool empty = summary.bounds.empty();
+    Json json;
+    json["format"] = format_name(file.format);
+    if (file.vox) json["version"] = file.vox->version;
+    json["models"] = summary.models;
+    json["frame_count"] = file.vox ? file.vox->frame_count : 1;
+    json["visible_instances"] = summary.instance_names.size();
+    json["instance_names"] = summary.instance_names;
+    json["visible_voxels"] = summary.voxels;
+    json["bbox_min"] = empty ? Json() : point_json(summary.bounds.low);
+    json["bbox_max"] = empty ? Json() : point_json(summary.bounds.high);
+    json["position_sum"] = point_json(position_sum(summary));
+    json["centroid"] =
+        summary.voxels == 0 ? Json() : point_json(summary.centre_sum / double(summary.voxels));
+    json["distinct_rgb"] = summary.colors.size();
+    json["top_rgb"] = Json::array();
+    for (const ColorCount& top : top_colors(summary)) {
+        json["top_rgb"].push_back(Json::array({top.color, top.count}));
+    }
+    json["voxels_by_material"] = summary.voxels_by_material;
+    json["joints"] = names_of(file.model.joints);
+    json["roles"] = ramp_names(file.model);
+    json["clips"] = Json::array();
+    for (const ModelClip& clip : file.model.clips) {
+        json["clips"].push_back({{"name", clip.name},
+                                 {"seconds", clip.seconds},
+                                 {"fps", clip.fps},
+                                 {"loops", clip.loops}});
+    }
+    if (file.voxel_scale) json["scale"] = *file.voxel_scale;
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// "floor x17, wall x2, desk", in order of first appearance.
+std::string name_list(const std::vector<std::string>& names) {
+    std::map<std::string, std::size_t> counts;
+    std::vector<std::string> distinct;
+    for (const std::string& name : names) {
+        if (++counts[name] == 1) distinct.push_back(name);
+    }
+    distinct.resize(std::min(distinct.size(), most_names_listed));
+    for (std::string& name : distinct) {
+        const std::size_t count = counts[name];
+        if (name.empty()) name = "(unnamed)";
+        if (count > 1) name += fmt::format(" x{}", count);
+    }
+    if (counts.size() > distinct.size()) {
+        distinct.push_back(fmt::format("and {} more", counts.size() - distinct.size()));
+    }
+    return join(distinct);
+}
+
+std::string as_text(const ModelFile& file, const Summary& summary) {
+    std::string text;
+    const auto line = [&text](std::string_view label, const std::string& value) {
+        if (!value.empty()) text += fmt::format("{:<11}{}\n", label, value);
+    };
+    const auto point = [](glm::dvec3 at, std::string_view gap) {
+        return fmt::format("{1:.7g}{0}{2:.7g}{0}{3:.7g}", gap, at.x, at.y, at.z);
+    };
+    line("file", file.name);
+    line("format",
+         file.vox ? fmt::format("vox, version {}", file.vox->version) : format_name(file.format));
+    line("models",
+         fmt::format("{} stored, {} shown", summary.models, summary.instance_names.size()));
+    line("names", name_list(summary.instance_names));
+    if (file.vox && file.vox->frame_count > 1)
+        line("frames", fmt::to_string(file.vox->frame_count));
+    line("voxels", fmt::to_string(summary.voxels));
+    if (const Bounds<glm::dvec3>& box = summary.bounds; !box.empty()) {
+        line("size", fmt::format("{}, from ({}) to ({})", point(box.high - box.low, " x "),
+                                 point(box.low, ", "), point(box.high, ", ")));
+    }
+    if (file.voxel_scale) line("scale", fmt::format("{} world units a voxel", *file.voxel_scale));
+    std::vector<std::string> items;
+    for (const ColorCount& top : top_colors(summary)) {
+        items.push_back(fmt::format("{} x{}", top.color, top.count));
+    }
+    if (!items.empty()) line("colours", fmt::format("{}: {}", summary.colors.size(), join(items)));
+    items.clear();
+    for (const auto& [type, count] : summary.voxels_by_material) {
+        items.push_back(fmt::format("{} x{}", type, count));
+    }
+    line("materials", join(items));
+    line("roles", join(ramp_names(file.model)));
+    line("joints", join(names_of(file.model.joints)));
+    line("clips", join(names_of(file.model.clips)));
+    return text;
+}
+
+int run_info(const InfoOptions& options, const Reporter& reporter) {
+    const ModelFile file = read_model_file(options.file, options.read, reporter);
+    const Summary summary = summarize(file, options.frame);
+    fmt::print("{}", options.json ? as_json(file, summary) : as_text(file, summary));
+    return exit_fine;
+}
+
+}  // namespace
+
+Command info_command() {
+    const auto options = std::make_shared<InfoOptions>();
+    const auto set_frame = [options](const OptionValue& value) {
+        options->frame = whole_value(value, 0, max_vox_frame);
+    };
+    Command command{
+        .name = "info",
+        .summary = "Describe a model file: its objects, size, colours and animations",
+        .options = {required(positional(path_option(
+                        "file", "FILE", "A model file, or - for standard input", options->file))),
+                    flag_option("json", "Print JSON", options->json),
+                    {"frame", "N", "Which frame of a .vox animation (default 0)", set_frame}},
+        .run = [options](const Reporter& reporter) { return run_info(*options, reporter); }};
+    for (Option& option : read_options(options->read)) command.options.push_back(std::move(option));
+    return command;
+}
+
+}  // namespace voxrender
