@@ -28,6 +28,19 @@ void draw_row(const Rgba* source, Rgba* target, int count) {
     for (; x < count; ++x) target[x] = over(source[x], target[x]);
 }
 
+void compose(const Canvas& canvas, Rect window, std::span<Rgba> pixels) {
+    const Rgba background = canvas.background.a == 0 ? Rgba{} : canvas.background;
+    for (Rgba& pixel : pixels) std::memcpy(&pixel, &background, sizeof pixel);  // Vectorises.
+    for (const Sprite& sprite : canvas.sprites) {
+        const Rect shown = intersection(window, rect_of(sprite));
+        for (int y = shown.y; y < shown.y + shown.height; ++y) {
+            draw_row(&sprite.image.at(shown.x - sprite.x, y - sprite.y),
+                     &pixels[std::size_t(y - window.y) * window.width + shown.x - window.x],
+                     shown.width);
+        }
+    }
+}
+
 }  // namespace
 
 Canvas make_canvas(Image image) {
@@ -50,22 +63,17 @@ Rgba over(Rgba top, Rgba bottom) {
 }
 
 void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows) {
-    if (rows.empty()) return;
-    const Rect band{0, top, canvas.width, int(rows.size() / canvas.width)};
-    const Rgba background = canvas.background.a == 0 ? Rgba{} : canvas.background;
-    for (Rgba& pixel : rows) std::memcpy(&pixel, &background, sizeof pixel);  // Vectorises.
-    for (const Sprite& sprite : canvas.sprites) {
-        const Rect shown = intersection(band, rect_of(sprite));
-        for (int y = shown.y; y < shown.y + shown.height; ++y) {
-            draw_row(&sprite.image.at(shown.x - sprite.x, y - sprite.y),
-                     &rows[std::size_t(y - top) * canvas.width + shown.x], shown.width);
-        }
-    }
+    if (!rows.empty())
+        compose(canvas, {0, top, canvas.width, int(rows.size() / canvas.width)}, rows);
 }
 
 Image flatten(const Canvas& canvas) {
-    Image image = make_image(canvas.width, canvas.height);
-    compose_rows(canvas, 0, image.pixels);
+    return flatten(canvas, {0, 0, canvas.width, canvas.height});
+}
+
+Image flatten(const Canvas& canvas, Rect window) {
+    Image image = make_image(window.width, window.height);
+    compose(canvas, window, image.pixels);
     return image;
 }
 

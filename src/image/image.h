@@ -57,6 +57,7 @@ struct Canvas {
 // Fills `rows`, a whole number of them, from row `top` down.
 void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows);
 [[nodiscard]] Image flatten(const Canvas& canvas);
+[[nodiscard]] Image flatten(const Canvas& canvas, Rect window);
 
 [[nodiscard]] inline Rect rect_of(const Sprite& sprite) {
     return {sprite.x, sprite.y, sprite.image.width, sprite.image.height};

@@ -90,6 +90,23 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
     return band;
 }
 
+// The filtered rows, as one zlib stream.
+std::string compress_rows(const Canvas& canvas) {
+    const int band_rows = std::max(1, band_pixels / canvas.width);
+    std::vector<Band> bands((canvas.height + band_rows - 1) / band_rows);
+    for_each_index(bands.size(), [&](std::size_t i) {
+        const int top = i * band_rows;
+        bands[i] = compress_band(canvas, top, std::min(top + band_rows, canvas.height));
+    });
+    std::string stream = "\x78\x01";
+    std::uint32_t adler = 1;
+    for (const Band& band : bands) {
+        stream += band.deflated;
+        adler = adler32_combine(adler, band.adler, band.raw_bytes);
+    }
+    return stream += big_endian(adler);
+}
+
 }  // namespace
 
 std::string big_endian(std::uint32_t value, int bytes) {
@@ -111,22 +128,6 @@ std::string start_png(int width, int height) {
     const std::string eight_bit_rgba = {8, 6, 0, 0, 0};
     append_chunk(file, "IHDR", big_endian(width) + big_endian(height) + eight_bit_rgba);
     return file;
-}
-
-std::string compress_rows(const Canvas& canvas) {
-    const int band_rows = std::max(1, band_pixels / canvas.width);
-    std::vector<Band> bands((canvas.height + band_rows - 1) / band_rows);
-    for_each_index(bands.size(), [&](std::size_t i) {
-        const int top = i * band_rows;
-        bands[i] = compress_band(canvas, top, std::min(top + band_rows, canvas.height));
-    });
-    std::string stream = "\x78\x01";
-    std::uint32_t adler = 1;
-    for (const Band& band : bands) {
-        stream += band.deflated;
-        adler = adler32_combine(adler, band.adler, band.raw_bytes);
-    }
-    return stream += big_endian(adler);
 }
 
 std::string encode_png(const Canvas& canvas) {

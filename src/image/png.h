@@ -15,6 +15,9 @@ inline constexpr std::size_t max_image_pixels = std::size_t{1} << 28;
 // Throws an Error about `name` past that limit.
 void check_image_size(std::size_t width, std::size_t height, const std::string& name);
 
+// Makes fully transparent pixels all zeros.
+void clear_hidden_colors(std::span<Rgba> pixels);
+
 // Built for speed, on all threads. Requires at least one pixel.
 [[nodiscard]] std::string encode_png(const Canvas& canvas);
 
@@ -22,6 +25,9 @@ void check_image_size(std::size_t width, std::size_t height, const std::string& 
 [[nodiscard]] std::string encode_small_png(const Image& image);
 
 [[nodiscard]] bool is_png(std::string_view bytes);
+
+// Requires a file that decodes.
+[[nodiscard]] int png_bit_depth(std::string_view bytes);
 
 // Any kind of PNG, as 8-bit RGBA; fully transparent pixels become zero. Errors start with `name`.
 [[nodiscard]] Image decode_png(std::string_view bytes, const std::string& name);

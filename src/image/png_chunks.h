@@ -5,8 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "image/image.h"
-
 namespace voxrender {
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
@@ -17,8 +15,5 @@ void append_chunk(std::string& file, std::string_view type, std::string_view dat
 
 // The signature and header of an 8-bit RGBA file.
 [[nodiscard]] std::string start_png(int width, int height);
-
-// The filtered rows, as one zlib stream.
-[[nodiscard]] std::string compress_rows(const Canvas& canvas);
 
 }  // namespace voxrender

@@ -1,13 +1,194 @@
+// libspng reads every kind of PNG, and says what is wrong with a bad one. The usual kind, 8-bit
+// colour without interlacing, first gets a shorter path through ISA-L.
 #include <fmt/core.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 #include <spng.h>
+#include <sys/mman.h>
 
+#include <algorithm>
+#include <bit>
+#include <cstring>
 #include <memory>
+#include <optional>
 
 #include "core/error.h"
 #include "image/png.h"
 #include "image/png_chunks.h"
 
 namespace voxrender {
+namespace {
+
+// One pixel is in the first four lanes of each; narrower vectors would compile to scalar code.
+using Bytes = std::uint8_t __attribute__((vector_size(16)));
+using Lanes = std::int16_t __attribute__((vector_size(16)));
+using Words = std::uint32_t __attribute__((vector_size(16)));
+
+constexpr std::size_t slack =
+    4;  // Rows are read four bytes at a time, also when pixels have three.
+
+std::uint32_t read_big_endian(std::string_view bytes) {
+    std::uint32_t value = 0;
+    for (const unsigned char byte : bytes.substr(0, 4)) value = value << 8 | byte;
+    return value;
+}
+
+// Empty if a chunk is damaged or makes some colour transparent.
+std::optional<std::string> plain_pixel_stream(std::string_view bytes) {
+    std::string stream;
+    for (bytes.remove_prefix(png_signature.size()); bytes.size() >= 12;) {
+        const std::size_t size = read_big_endian(bytes);
+        if (size > bytes.size() - 12) break;
+        const std::string_view type = bytes.substr(4, 4);
+        const auto* checked = reinterpret_cast<const std::uint8_t*>(type.data());
+        if (crc32_gzip_refl(0, checked, size + 4) != read_big_endian(bytes.substr(size + 8))) break;
+        if (type == "tRNS") break;
+        if (type == "IEND") return stream;
+        if (type == "IDAT") stream += bytes.substr(8, size);
+        bytes.remove_prefix(size + 12);
+    }
+    return std::nullopt;
+}
+
+Bytes load_pixel(const void* source) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, source, sizeof word);
+    return Bytes(Words{word});
+}
+
+Lanes widen(Bytes bytes) {
+    return Lanes(__builtin_shufflevector(bytes, Bytes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21,
+                                         6, 22, 7, 23));
+}
+
+Bytes narrow(Lanes lanes) {
+    return __builtin_shufflevector(Bytes(lanes), Bytes(lanes), 0, 2, 4, 6, 8, 10, 12, 14, 16, 18,
+                                   20, 22, 24, 26, 28, 30);
+}
+
+Bytes paeth(Bytes left, Bytes up, Bytes corner) {
+    if (Words(up)[0] == Words(corner)[0]) return left;  // As it is wherever the picture is flat.
+    const auto magnitude = [](Lanes value) { return value > -value ? value : -value; };
+    const Lanes across = widen(up) - widen(corner);
+    const Lanes down = widen(left) - widen(corner);
+    const Lanes from_left = magnitude(across);
+    const Lanes from_up = magnitude(down);
+    const Lanes from_corner = magnitude(across + down);
+    const Lanes other = from_up > from_corner ? widen(corner) : widen(up);
+    return narrow(from_left > (from_up < from_corner ? from_up : from_corner) ? other
+                                                                              : widen(left));
+}
+
+template <class Predict>
+void add_predictions(const std::uint8_t* line, int channels, std::span<const Rgba> above,
+                     std::span<Rgba> row, Predict predict) {
+    Bytes left{};
+    Bytes corner{};
+    for (std::size_t x = 0; x < row.size(); ++x) {
+        const Bytes up = load_pixel(&above[x]);
+        left = load_pixel(line + x * channels) + predict(left, up, corner);
+        corner = up;
+        const std::uint32_t word = Words(left)[0];
+        std::memcpy(static_cast<void*>(&row[x]), &word, sizeof word);
+    }
+}
+
+// With three channels, the alphas are left meaningless.
+bool unfilter(const std::uint8_t* line, int channels, std::span<const Rgba> above,
+              std::span<Rgba> row) {
+    const int filter = *line++;
+    auto* bytes = reinterpret_cast<std::uint8_t*>(row.data());
+    const auto add = [&](auto predict) { add_predictions(line, channels, above, row, predict); };
+    if (filter == 0 && channels == 4) {
+        std::memcpy(bytes, line, row.size_bytes());
+    } else if (filter == 2 && channels == 4) {
+        const auto* up = reinterpret_cast<const std::uint8_t*>(above.data());
+        for (std::size_t i = 0; i < row.size_bytes(); ++i) bytes[i] = line[i] + up[i];
+    } else if (filter == 0) {
+        add([](Bytes, Bytes, Bytes) { return Bytes{}; });
+    } else if (filter == 1) {
+        add([](Bytes left, Bytes, Bytes) { return left; });
+    } else if (filter == 2) {
+        add([](Bytes, Bytes up, Bytes) { return up; });
+    } else if (filter == 3) {
+        add([](Bytes left, Bytes up, Bytes) { return (left & up) + ((left ^ up) >> 1); });
+    } else {
+        add([](Bytes left, Bytes up, Bytes corner) { return paeth(left, up, corner); });
+    }
+    return filter <= 4;
+}
+
+constexpr auto alpha_bits = std::bit_cast<std::uint32_t>(Rgba{.a = 255});
+
+// A loop over pixels vectorises only when each is one word.
+template <class Change>
+void change_words(std::span<Rgba> pixels, Change change) {
+    for (Rgba& pixel : pixels) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, &pixel, sizeof word);
+        word = change(word);
+        std::memcpy(static_cast<void*>(&pixel), &word, sizeof word);
+    }
+}
+
+void make_opaque(std::span<Rgba> pixels) {
+    change_words(pixels, [](std::uint32_t word) { return word | alpha_bits; });
+}
+
+// Touching a large picture's memory a small page at a time takes longer than decoding it.
+void reserve_in_large_pages(std::vector<Rgba>& pixels, std::size_t count) {
+    constexpr std::size_t large_page = 2 << 20;
+    pixels.reserve(count);
+    void* start = pixels.data();
+    std::size_t size = count * sizeof(Rgba);
+    if (std::align(large_page, large_page, start, size) != nullptr)
+        madvise(start, size, MADV_HUGEPAGE);
+}
+
+std::optional<Image> decode_usual_png(std::string_view bytes, const spng_ihdr& header) {
+    const bool opaque = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR;
+    if (!opaque && header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA) return std::nullopt;
+    if (std::endian::native != std::endian::little) return std::nullopt;
+    if (header.bit_depth != 8 || header.interlace_method != 0) return std::nullopt;
+    std::optional<std::string> stream = plain_pixel_stream(bytes);
+    if (!stream) return std::nullopt;
+    const auto state = std::make_unique_for_overwrite<inflate_state>();
+    isal_inflate_init(state.get());
+    state->crc_flag = ISAL_ZLIB;
+    state->next_in = reinterpret_cast<std::uint8_t*>(stream->data());
+    state->avail_in = stream->size();
+
+    const int channels = opaque ? 3 : 4;
+    const std::size_t line_bytes = 1 + std::size_t(header.width) * channels;
+    const std::size_t step = std::clamp<std::size_t>((1 << 19) / line_bytes, 1, header.height);
+    std::vector<std::uint8_t> lines(step * line_bytes + slack);
+    std::vector<Rgba> above(header.width);
+    std::vector<Rgba> row(header.width);
+    Image image{int(header.width), int(header.height)};
+    reserve_in_large_pages(image.pixels, std::size_t(header.width) * header.height);
+    for (std::size_t y = 0; y < header.height; y += step) {
+        const std::size_t count = std::min(step, header.height - y);
+        state->next_out = lines.data();
+        state->avail_out = count * line_bytes;
+        if (isal_inflate(state.get()) != ISAL_DECOMP_OK || state->avail_out != 0)
+            return std::nullopt;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!unfilter(&lines[i * line_bytes], channels, above, row)) return std::nullopt;
+            row.swap(above);
+            image.pixels.insert(image.pixels.end(), above.begin(), above.end());
+            const std::span<Rgba> added = std::span(image.pixels).last(header.width);
+            opaque ? make_opaque(added) : clear_hidden_colors(added);
+        }
+    }
+    if (state->block_state != ISAL_BLOCK_FINISH) return std::nullopt;
+    return image;
+}
+
+}  // namespace
+
+void clear_hidden_colors(std::span<Rgba> pixels) {
+    change_words(pixels, [](std::uint32_t word) { return (word & alpha_bits) == 0 ? 0 : word; });
+}
 
 void check_image_size(std::size_t width, std::size_t height, const std::string& name) {
     if (width * height <= max_image_pixels) return;
@@ -17,6 +198,10 @@ void check_image_size(std::size_t width, std::size_t height, const std::string& 
 
 bool is_png(std::string_view bytes) {
     return bytes.starts_with(png_signature);
+}
+
+int png_bit_depth(std::string_view bytes) {
+    return static_cast<unsigned char>(bytes.at(24));
 }
 
 Image decode_png(std::string_view bytes, const std::string& name) {
@@ -30,12 +215,12 @@ Image decode_png(std::string_view bytes, const std::string& name) {
     spng_ihdr header{};
     check(spng_get_ihdr(context.get(), &header));
     check_image_size(header.width, header.height, name);
+    if (std::optional<Image> usual = decode_usual_png(bytes, header)) return *std::move(usual);
+
     Image image = make_image(header.width, header.height);
     check(spng_decode_image(context.get(), image.pixels.data(), image.pixels.size() * sizeof(Rgba),
                             SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
-    for (Rgba& pixel : image.pixels) {
-        if (pixel.a == 0) pixel = {};
-    }
+    clear_hidden_colors(image.pixels);
     return image;
 }
 

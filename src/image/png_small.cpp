@@ -1,9 +1,11 @@
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <new>
 
+#include "image/deflate.h"
 #include "image/png.h"
 
 namespace {
@@ -11,13 +13,11 @@ namespace {
 // stb_image_write frees the result.
 unsigned char* compress_tightly(unsigned char* data, int size, int* compressed_size,
                                 int /*level*/) {
-    thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
-        compressor(libdeflate_alloc_compressor(8), libdeflate_free_compressor);
-    if (!compressor) return nullptr;
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
-    auto* compressed = static_cast<unsigned char*>(std::malloc(room));
-    if (compressed == nullptr) return nullptr;
-    *compressed_size = libdeflate_zlib_compress(compressor.get(), data, size, compressed, room);
+    const std::string stream =
+        voxrender::deflate_tightly({reinterpret_cast<char*>(data), std::size_t(size)}, 8);
+    auto* compressed = static_cast<unsigned char*>(std::malloc(stream.size()));
+    if (compressed != nullptr) std::ranges::copy(stream, compressed);
+    *compressed_size = stream.size();
     return compressed;
 }
 

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/error.h"
+#include "image/deflate.h"
 #include "image/png_chunks.h"
 
 namespace voxrender {
@@ -31,6 +32,26 @@ TEST(Png, ASparseCanvasIsWhatFlatteningGives) {
     const Canvas canvas{
         1000, 900, {9, 8, 7, 255}, {{-3, 250, noise(40, 30)}, {980, 880, noise(50, 50)}}};
     EXPECT_TRUE(decode_png(encode_png(canvas), "sheet") == flatten(canvas));
+}
+
+TEST(Png, TheShortPathAgreesWithLibspngOnEveryFilter) {
+    std::mt19937 random(1);
+    for (const int channels : {3, 4}) {
+        std::string rows;
+        for (int y = 0; y < 200; ++y) {
+            rows += char(random() % 5);
+            for (int i = 0; i < 37 * channels; ++i) rows += char(random() % 3 == 0 ? random() : 0);
+        }
+        std::string header(png_signature);
+        const std::string kind = {8, char(channels == 3 ? 2 : 6), 0, 0, 0};
+        append_chunk(header, "IHDR", big_endian(37) + big_endian(200) + kind);
+        std::string pixels;
+        append_chunk(pixels, "IDAT", deflate_tightly(rows, 1));
+        append_chunk(pixels, "IEND", "");
+        // A chunk that does not matter, with a wrong checksum, leaves the file to libspng.
+        const std::string detour = big_endian(0).append("skIp0000").append(pixels);
+        EXPECT_TRUE(decode_png(header + pixels, "short") == decode_png(header + detour, "long"));
+    }
 }
 
 TEST(Png, ColourUnderZeroAlphaIsDropped) {

@@ -1,0 +1,41 @@
+// The encoders behind animation.h and image_file.h, and what they share. Errors start with `name`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "image/animation.h"
+
+namespace voxrender {
+
+// What shows through in a format that has no alpha.
+inline constexpr Rgba default_backdrop{0x80, 0x84, 0x8c, 255};
+
+// For a picture too large for `format`.
+void check_sides(const Canvas& canvas, int most, std::string_view format, const std::string& name);
+
+// The part of the canvas that is not bare background; at least one pixel.
+[[nodiscard]] Rect covered_part(const Canvas& canvas);
+
+// The part of a frame that differs from the one before; at least one pixel, and all of the first.
+[[nodiscard]] Rect changed_part(const Animation& animation, std::size_t frame);
+
+[[nodiscard]] std::string encode_apng(const Animation& animation);
+[[nodiscard]] std::string encode_gif(const Animation& animation, const std::string& name);
+
+// One frame makes a still picture.
+[[nodiscard]] std::string encode_webp(const Animation& animation, std::optional<int> quality,
+                                      const std::string& name);
+
+[[nodiscard]] bool is_webp(std::string_view bytes);
+[[nodiscard]] Image decode_webp(std::string_view bytes, const std::string& name);
+
+// Where ffmpeg is on the PATH.
+[[nodiscard]] Path find_ffmpeg(const std::string& name);
+
+// MP4 or WebM, by the extension.
+[[nodiscard]] std::string encode_video(const Animation& animation, std::optional<int> quality,
+                                       const Path& name);
+
+}  // namespace voxrender

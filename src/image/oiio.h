@@ -1,0 +1,31 @@
+// OpenImageIO brings in hundreds of libraries, and takes longer to load than most renders take. It
+// lives in a module, which is loaded when a file first needs it.
+#pragma once
+
+#include <string>
+
+#include "core/files.h"
+#include "image/float_image.h"
+
+namespace voxrender {
+
+struct OiioPicture {
+    FloatImage image;  // As stored, with whole numbers scaled to run from 0 to 1.
+    int alpha_channel = -1;
+    bool premultiplied = false;
+    bool linear = false;
+    bool deep = false;  // More than eight bits a sample.
+};
+
+// Each throws std::runtime_error, with OpenImageIO's own message.
+struct OiioModule {
+    // `path` picks the format; the file is made elsewhere, and its bytes are returned.
+    std::string (*encode)(const Path& path, const Image& image, bool with_alpha, int quality);
+    std::string (*encode_linear)(const Path& path, const FloatImage& image, bool with_alpha);
+    OiioPicture (*read)(const Path& path, std::size_t max_samples);
+};
+
+// Errors start with `name`.
+[[nodiscard]] const OiioModule& load_oiio(const Path& name);
+
+}  // namespace voxrender
