@@ -12,6 +12,9 @@
 
 namespace voxrender {
 
+struct Posture;
+struct Skeleton;
+
 struct HeldFile {
     std::string socket;
     Path file;
@@ -45,12 +48,14 @@ struct Stance {
     std::optional<int> frame;  // From 0, in a clip.
     double seconds = 0.1;      // How long a frame shows.
     Scene scene;
+    std::shared_ptr<const Posture> posture;  // What the scene was made from: see posture.h.
 };
 
 struct Actor {
     std::vector<Stance> stances;  // At least one.
     std::vector<Path> files;      // Every model file that was used, the given ones first.
     std::vector<Path> tables;     // Every other file that was read.
+    std::shared_ptr<const Skeleton> skeleton;  // With its rig. Part::joint counts its joints.
 };
 
 // Parsed files, shapes and tables, shared between the actors of a job. Safe to use from any thread.
@@ -58,6 +63,20 @@ struct AssetCache;
 [[nodiscard]] std::shared_ptr<AssetCache> make_asset_cache();
 
 [[nodiscard]] Actor load_actor(const ActorOptions& options, AssetCache& cache,
+                               const Reporter& reporter);
+
+// The name of the clip that plays a .vox file's own animation.
+inline constexpr const char* file_clip_name = "file";
+
+// The names that a character answers to; with no files, those of the rig.
+struct Moves {
+    std::vector<std::string> poses;
+    std::vector<std::string> clips;
+    std::vector<std::string> joints;
+    std::vector<std::string> sockets;
+};
+
+[[nodiscard]] Moves list_moves(const ActorOptions& options, AssetCache& cache,
                                const Reporter& reporter);
 
 // --assets, else the nearest folder at or above the first file that holds the rig's default body.

@@ -12,7 +12,8 @@ namespace voxrender {
 struct Swatch {
     std::string ramp;          // "hair": it recolors the materials of that ramp.
     std::string name;          // "red", or "#rrggbb".
-    std::vector<Rgba> colors;  // Light to dark.
+    std::vector<Rgba> colors;  // Light to dark. They are spread evenly over the ramp's steps.
+    bool shaded = false;       // The first colour was given, and the rest are its shades.
 };
 
 using Palette = std::vector<Swatch>;  // In the file's order.

@@ -1,0 +1,76 @@
+#include "rig/asset_cache.h"
+
+#include <set>
+
+#include "rig/actor.h"
+
+namespace voxrender {
+namespace {
+
+constexpr std::size_t max_entries = 96;
+constexpr std::size_t max_bytes = std::size_t{16} << 20;
+constexpr std::size_t entries_of_any_size = 2;  // One file and its model.
+
+}  // namespace
+
+std::shared_ptr<AssetCache> make_asset_cache() {
+    return std::make_shared<AssetCache>();
+}
+
+std::shared_ptr<const TomlValue> AssetCache::table(const Path& path) {
+    return get<TomlValue>("table " + path.string(), [&] { return read_toml(path); });
+}
+
+std::shared_ptr<const TomlValue> AssetCache::built_in_table(const std::string& name) {
+    return get<TomlValue>("built-in " + name, [&] { return built_in_toml(name); });
+}
+
+std::shared_ptr<const Rig> AssetCache::rig(const std::string& name) {
+    if (name.empty()) return nullptr;
+    return *get<std::shared_ptr<const Rig>>("rig " + name, [&] { return load_rig(name); });
+}
+
+std::size_t AssetCache::bytes_of(const ModelFile& file) {
+    if (!file.vox) return bytes_of(file.model);
+    std::size_t bytes = file.vox->nodes.size() * sizeof(VoxNode);
+    for (const VoxGrid& grid : file.vox->grids) bytes += grid.voxels.size() * sizeof(Voxel);
+    return bytes;
+}
+
+std::size_t AssetCache::bytes_of(const Model& model) {
+    std::size_t bytes = model.parts.size() * sizeof(Part);
+    std::set<const Shape*> counted;
+    for (const Part& part : model.parts) {
+        if (!counted.insert(part.shape.get()).second) continue;
+        bytes += part.shape->boxes.size() * sizeof(Box) + part.shape->texels.size() * sizeof(Texel);
+    }
+    return bytes;
+}
+
+std::shared_ptr<const void> AssetCache::find(const std::string& key) {
+    const std::scoped_lock lock(mutex);
+    const auto found = std::ranges::find(entries, key, &Entry::key);
+    if (found == entries.end()) return nullptr;
+    entries.splice(entries.begin(), entries, found);
+    return found->value;
+}
+
+std::shared_ptr<const void> AssetCache::keep(Entry entry) {
+    const std::scoped_lock lock(mutex);
+    const auto found = std::ranges::find(entries, entry.key, &Entry::key);
+    if (found != entries.end()) return found->value;
+    entries.push_front(std::move(entry));
+    std::size_t count = 0;
+    std::size_t bytes = 0;
+    entries.remove_if([&](const Entry& kept) {
+        const bool full = count >= max_entries || bytes + kept.bytes > max_bytes;
+        if (full && count >= entries_of_any_size && (kept.bytes > 0 || count >= max_entries))
+            return true;
+        ++count;
+        bytes += kept.bytes;
+        return false;
+    });
+    return entries.front().value;
+}
+
+}  // namespace voxrender

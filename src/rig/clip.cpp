@@ -1,0 +1,169 @@
+#include "rig/clip.h"
+
+#include <cmath>
+
+#include "rig/rotation.h"
+
+namespace voxrender {
+namespace {
+
+// A moment between two keys. Times that differ only by rounding count as the same.
+struct Span {
+    const Pose& from;
+    const Pose& to;
+    double share = 0;
+};
+
+Span span_at(const Clip& clip, double seconds) {
+    constexpr double instant = 1e-9;
+    const std::vector<ClipKey>& keys = clip.keys;
+    const auto next = std::ranges::upper_bound(keys, seconds + instant, {}, &ClipKey::seconds);
+    const bool before = next == keys.begin();
+    const bool after = next == keys.end();
+    const ClipKey& from = before ? keys.back() : *(next - 1);
+    const ClipKey& to = after ? keys.front() : *next;
+    if (&from == &to || (before && !clip.loops)) return {to.pose, to.pose};
+    const double start = from.seconds - (before ? clip.seconds : 0);
+    const double end = to.seconds + (after ? clip.seconds : 0);
+    if (seconds - start < instant || (after && !clip.loops)) return {from.pose, from.pose};
+    return {from.pose, to.pose, eased(to.ease, std::min(1.0, (seconds - start) / (end - start)))};
+}
+
+// An item stays in the hand for all of the way to and from the place where it is stowed.
+const Gear& gear_at(const Span& span) {
+    if (span.from.gear.stowed != span.to.gear.stowed) {
+        return span.from.gear.stowed ? span.to.gear : span.from.gear;
+    }
+    return span.share < 0.5 ? span.from.gear : span.to.gear;
+}
+
+// A spin ends by completing its turn, not by unwinding.
+double spin_at(const Span& span) {
+    const double from = span.from.spin_degrees;
+    const double to =
+        span.to.spin_degrees == 0 ? 360 * std::round(from / 360) : span.to.spin_degrees;
+    return from + (to - from) * span.share;
+}
+
+Posture solve_unspun(const Skeleton& skeleton, Pose pose) {
+    pose.spin_degrees = 0;
+    return solve_pose(skeleton, pose);
+}
+
+// Joint by joint, so that hands and blades travel in arcs.
+Pose mix_postures(const Skeleton& skeleton, const Posture& from, const Posture& to, double share) {
+    Pose pose{.move = glm::mix(from.move, to.move, share),
+              .sway_degrees = glm::mix(from.sway_degrees, to.sway_degrees, share)};
+    for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
+        const std::string& name = skeleton.joints[joint].name;
+        pose.turn.emplace(name, slerp(from.turns[joint], to.turns[joint], share));
+        pose.shift.emplace(name, glm::mix(from.shifts[joint], to.shifts[joint], share));
+    }
+    for (std::size_t socket = 0; socket < from.holds.size(); ++socket) {
+        const auto slide = [&](const Posture& posture) {
+            return glm::dvec3(posture.holds[socket][3]) * glm::dmat3(posture.holds[socket]);
+        };
+        pose.hold[skeleton.rig->sockets[socket].name] = {
+            .turn = slerp(from.holds[socket], to.holds[socket], share),
+            .slide = glm::mix(slide(from), slide(to), share)};
+    }
+    return pose;
+}
+
+// Planted feet stay planted, or are lifted to their new place; a grip of both keys holds between.
+Pose pose_between(const Skeleton& skeleton, const Span& span) {
+    constexpr double lift_per_voxel = 0.25;
+    constexpr double highest_lift = 2.5;
+    const Rig& rig = *skeleton.rig;
+    const Posture from = solve_unspun(skeleton, span.from);
+    const Posture to = solve_unspun(skeleton, span.to);
+    Pose pose = mix_postures(skeleton, from, to, span.share);
+    const Posture loose = solve_pose(skeleton, pose);
+    pose.ground = span.from.ground && span.to.ground;
+
+    for (const Limb& limb : rig.limbs) {
+        Reach reach{.bend = limb_reach(skeleton, loose, limb).bend};
+        if (span.from.grip && span.to.grip && has_name(rig.grip_hands, limb.name)) {
+            pose.reach[limb.name] = reach;
+        }
+        const bool planted =
+            span.from.reach.contains(limb.name) || span.to.reach.contains(limb.name);
+        if (limb.foot.empty() || !planted) continue;
+        const glm::dvec3 start = limb_reach(skeleton, from, limb).at.value_or(glm::dvec3(0.0));
+        const glm::dvec3 end = limb_reach(skeleton, to, limb).at.value_or(start);
+        const double lift = std::min(highest_lift, lift_per_voxel * glm::distance(start, end));
+        reach.at = glm::mix(start, end, span.share);
+        reach.at->z += lift * 4 * span.share * (1 - span.share);
+        pose.reach[limb.name] = reach;
+    }
+    if (span.from.grip && span.to.grip) {
+        const Transform item =
+            item_transform(skeleton, loose, index_named(rig.sockets, rig.grip_hands[0]));
+        pose.grip = {.at = item[3], .point = item[1], .up = glm::dvec3(item[2])};
+    }
+    pose.gear = gear_at(span);
+    pose.spin_degrees = spin_at(span);
+    return pose;
+}
+
+void add_to_joint(Pose& pose, const std::string& joint, glm::dvec3 degrees, glm::dvec3 shift) {
+    glm::dmat3& turn = pose.turn.try_emplace(joint, 1.0).first->second;
+    turn = turn * euler_rotation(degrees);
+    pose.shift.try_emplace(joint, 0.0).first->second += shift;
+}
+
+void add_wave(const Wave& wave, double progress, Pose& pose) {
+    const double cycle = progress * wave.cycles - wave.phase;
+    const double sine = sin_degrees(360 * cycle);
+    add_to_joint(pose, wave.joint, wave.turn_degrees * sine + wave.roll_degrees * cycle,
+                 wave.shift * sine);
+    pose.sway_degrees += wave.sway_degrees * sine;
+}
+
+void add_step(const Skeleton& skeleton, const Step& step, double progress, Pose& pose) {
+    const double cycle = progress - step.phase - std::floor(progress - step.phase);
+    const double flown = std::max(0.0, (cycle - step.stance) / (1 - step.stance));
+    const double ahead = flown > 0 ? eased(Ease::smooth, flown) - 0.5 : 0.5 - cycle / step.stance;
+    const double lift = step.lift * sin_degrees(180 * flown);
+    if (step.limb.empty()) {
+        const Extent& leg = skeleton.filled[index_named(skeleton.joints, step.joint)];
+        const double height = leg.empty() ? 0 : leg.high.z - leg.low.z;
+        add_to_joint(pose, step.joint, {step.stride * ahead, 0, 0}, {0, 0, lift * height});
+        return;
+    }
+    const Limb& limb = *find_named(skeleton.rig->limbs, step.limb);
+    Reach& reach = pose.reach[step.limb];
+    reach.at = reach.at.value_or(transform_point(skeleton.from_rig, limb.end)) +
+               glm::dvec3(0, step.stride * ahead, lift);
+}
+
+}  // namespace
+
+double eased(Ease ease, double share) {
+    switch (ease) {
+        case Ease::smooth:
+            return share * share * (3 - 2 * share);
+        case Ease::in:
+            return share * share;
+        case Ease::out:
+            return share * (2 - share);
+        case Ease::jump:
+            return share < 1 ? 0 : 1;
+        case Ease::linear:
+            break;
+    }
+    return share;
+}
+
+Posture clip_posture(const Skeleton& skeleton, const Clip& clip, double seconds) {
+    const Span span = span_at(clip, seconds);
+    Pose pose = span.share == 0 ? span.from : pose_between(skeleton, span);
+    for (const Wave& wave : clip.waves) add_wave(wave, seconds / clip.seconds, pose);
+    for (const Step& step : clip.steps) add_step(skeleton, step, seconds / clip.seconds, pose);
+    Posture posture = solve_pose(skeleton, pose);
+    posture.drape =
+        glm::mix(drape_of(span.from, *skeleton.rig), drape_of(span.to, *skeleton.rig), span.share);
+    return posture;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,300 @@
+#include "rig/outfit.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <unordered_map>
+
+#include "core/text.h"
+#include "rig/rotation.h"
+
+namespace voxrender {
+namespace {
+
+constexpr std::size_t max_materials = 65'000;
+
+struct Dresser {
+    const Loader& loader;
+    const Character& character;
+    const Rig& rig;
+    const Gear& gear;
+    Ledger& ledger;
+    const ItemSet* set = nullptr;
+    std::deque<Piece> pieces;
+    std::unordered_map<std::string, const Piece*> wearer;  // By slot: the last piece to fill it.
+    Outfit outfit;
+
+    [[nodiscard]] const Item* item_of(const Piece& piece) const {
+        return piece.socket.empty() ? find_named(rig.items, piece.role.item) : nullptr;
+    }
+
+    [[nodiscard]] bool in_set(const Item* item) const {
+        return set != nullptr && item != nullptr && has_name(set->items, item->name);
+    }
+
+    // A plain scene's objects replace only those of the same name.
+    [[nodiscard]] std::string slot_of(const Piece& piece, const std::string& name) const {
+        if (piece.role.kind == FileKind::scene) return "\n" + name;
+        return find_named(rig.parts, name)->slot;
+    }
+
+    [[nodiscard]] Names slots_filled(const Piece& piece) const {
+        Names slots;
+        if (piece.role.kind == FileKind::item) {
+            const Item* item = item_of(piece);
+            if (item != nullptr && !item->part.empty()) slots.push_back(slot_of(piece, item->part));
+            return slots;
+        }
+        for (const Part& part : piece.model->parts) {
+            if (piece.offers(part.name)) slots.push_back(slot_of(piece, part.name));
+        }
+        return slots;
+    }
+
+    [[nodiscard]] bool supplies(const Piece& piece, const Item& item) const {
+        if (!item.part.empty()) {
+            return has_name(slots_filled(piece), find_named(rig.parts, item.part)->slot);
+        }
+        if (piece.role.kind != FileKind::item) return false;
+        return item_of(piece) == &item || (item.drawn.size() == 1 && item.drawn[0] == piece.socket);
+    }
+
+    // Given the cloaks of two sets, each set wears its own.
+    void drop_rivals_of_the_set() {
+        Names parts;
+        for (const Piece& piece : pieces) {
+            if (in_set(item_of(piece))) parts.push_back(item_of(piece)->part);
+        }
+        std::erase_if(pieces, [&](const Piece& piece) {
+            const Item* item = item_of(piece);
+            if (item == nullptr || in_set(item)) return false;
+            return item->part.empty() ? piece.role.kind == FileKind::item
+                                      : has_name(parts, item->part);
+        });
+    }
+
+    void fill_set() {
+        drop_rivals_of_the_set();
+        for (const std::string& name : set->items) {
+            const Item& item = *find_named(rig.items, name);
+            const auto has_it = [&](const Piece& piece) { return supplies(piece, item); };
+            if (!character.has_body || item.ring || std::ranges::any_of(pieces, has_it)) continue;
+            if (const auto piece = default_piece(loader, character, name + ".vox")) {
+                pieces.push_front(*piece);
+                continue;
+            }
+            warn(loader.reporter, name + ".vox",
+                 fmt::format("the {} set is drawn without it: it is not among the files given, {}",
+                             set->name,
+                             character.assets ? "nor in " + quote(character.assets->string())
+                                              : "and there is no assets folder (--assets)"));
+        }
+    }
+
+    // A ring needs no file, so it is there whenever the set or the pose calls for it.
+    void add_rings() {
+        for (const Item& item : rig.items) {
+            if (!item.ring || !character.has_body) continue;
+            if (!in_set(&item) && !gear.place.contains(item.name)) continue;
+            const auto model = std::make_shared<Model>(ring_model(*item.ring, rig));
+            pieces.push_front({.role = {.kind = FileKind::item, .item = item.name},
+                               .model = model,
+                               .to_rest = translation(-model->floor_origin)});
+        }
+    }
+
+    void share_out_slots() {
+        for (const Piece& piece : pieces) {
+            for (const std::string& slot : slots_filled(piece)) wearer[slot] = &piece;
+        }
+        Names hidden;
+        for (const RigPart& part : rig.parts) {
+            const auto found = wearer.find(part.slot);
+            if (found == wearer.end() ||
+                find_named(found->second->model->parts, part.name) == nullptr)
+                continue;
+            hidden.insert(hidden.end(), part.hides.begin(), part.hides.end());
+        }
+        for (const std::string& slot : hidden) wearer.erase(slot);
+    }
+
+    [[nodiscard]] bool wears(const Piece& piece, const std::string& name) const {
+        const auto found = wearer.find(slot_of(piece, name));
+        return found != wearer.end() && found->second == &piece && piece.offers(name);
+    }
+
+    int record(const Piece& piece) {
+        std::vector<Material>& materials = *ledger.materials;
+        const std::string key = piece.file ? piece.path.string() : "\n" + piece.role.item;
+        const auto [entry, is_new] = ledger.first_material.emplace(key, materials.size());
+        if (!is_new) return entry->second;
+        materials.insert(materials.end(), piece.model->materials.begin(),
+                         piece.model->materials.end());
+        if (materials.size() > max_materials) {
+            throw Error(piece.path,
+                        fmt::format("the files of one character may have {} colours in all",
+                                    max_materials));
+        }
+        if (piece.file) {
+            ledger.files.push_back(piece.path);
+            ledger.imports.insert(ledger.imports.end(), piece.file->imports.begin(),
+                                  piece.file->imports.end());
+        }
+        return entry->second;
+    }
+
+    bool matches(const Names& globs, const Part& part) {
+        bool any = false;
+        for (const std::string& glob : globs) {
+            if (!glob_matches(glob, part.name) &&
+                (part.layer.empty() || !glob_matches(glob, part.layer)))
+                continue;
+            ledger.matched_globs.insert(glob);
+            any = true;
+        }
+        return any;
+    }
+
+    bool shows(const Part& part) {
+        const bool chosen = loader.options.only.empty() || matches(loader.options.only, part);
+        return !matches(loader.options.hide, part) && chosen && !part.shape->boxes.empty();
+    }
+
+    // Where faces coincide, parts win in the rig's order and items win over all.
+    [[nodiscard]] int rank_at(std::size_t place) const {
+        const std::size_t places = rig.parts.size() + rig.sockets.size();
+        return static_cast<int>(place * part_ranks / std::max<std::size_t>(places, part_ranks));
+    }
+
+    void bind(const Piece& piece, Part& part) {
+        const Skeleton& skeleton = character.skeleton;
+        if (piece.role.kind == FileKind::rigged) {
+            const Extent box = moved_box(piece.to_rest, part_extent(part));
+            part.joint = nearest_joint(skeleton, part.name, centre_of(box));
+            part.rank = rank_at(index_named(rig.parts, part.name));
+            return;
+        }
+        const std::string joint = part.joint ? piece.model->joints[*part.joint].name : root_joint;
+        part.joint =
+            find_named(skeleton.joints, joint) != nullptr ? index_named(skeleton.joints, joint) : 0;
+    }
+
+    void note_drape(const Garment& garment) {
+        const RigPart* part = find_named(rig.parts, garment.part->name);
+        const Extent box = moved_box(garment.to_rest, part_extent(*garment.part));
+        if (!part->drapes || box.empty()) return;
+        const std::size_t joint = garment.part->joint.value_or(0);
+        auto drape = std::ranges::find(outfit.drapes, joint, &Drape::joint);
+        if (drape == outfit.drapes.end()) drape = outfit.drapes.insert(drape, {.joint = joint});
+        drape->box.add(box);
+        drape->parts.push_back(garment);
+    }
+
+    void wear(const Piece& piece) {
+        if (piece.model->parts.empty()) record(piece);
+        std::optional<int> first_material;
+        for (const Part& original : piece.model->parts) {
+            if (!wears(piece, original.name)) continue;
+            if (!first_material) first_material = record(piece);
+            auto part = std::make_shared<Part>(original);
+            part->first_material += *first_material;
+            bind(piece, *part);
+            const Garment garment{part, piece.to_rest * part->rest};
+            if (piece.role.kind == FileKind::rigged) note_drape(garment);
+            if (shows(*part)) outfit.worn.push_back(garment);
+        }
+    }
+
+    [[nodiscard]] Names sockets_of(const Item& item) const {
+        if (gear.place.contains(item.name)) return gear.place.at(item.name);
+        return gear.stowed ? item.stowed : item.drawn;
+    }
+
+    // A held file stands in for the set's item in that socket, and goes where that item goes.
+    [[nodiscard]] Names sockets_of(const Piece& piece) const {
+        if (const Item* item = item_of(piece)) return sockets_of(*item);
+        for (const Item& item : rig.items) {
+            const std::size_t hand =
+                std::ranges::find(item.drawn, piece.socket) - item.drawn.begin();
+            if (!in_set(&item) || hand == item.drawn.size()) continue;
+            const Names now = sockets_of(item);
+            if (!has_name(now, piece.socket) && hand < now.size()) return {now[hand]};
+        }
+        return {piece.socket};
+    }
+
+    [[nodiscard]] bool is_sheathed(const Item* item, const std::string& socket) const {
+        if (item == nullptr || item->sheath.empty() || !has_name(item->stowed, socket))
+            return false;
+        const Item& sheath = *find_named(rig.items, item->sheath);
+        return std::ranges::any_of(pieces,
+                                   [&](const Piece& piece) { return supplies(piece, sheath); });
+    }
+
+    void carry(const Piece& given, const std::string& socket) {
+        const Item* item = item_of(given);
+        const Piece piece = given.file && is_sheathed(item, socket)
+                                ? sheathed_piece(loader, given, item->shows)
+                                : given;
+        const bool worn = item != nullptr && !item->part.empty();
+        const std::string name = item != nullptr ? item->name : piece.path.stem().string();
+        Prop prop{.socket = index_named(rig.sockets, socket)};
+        const int first_material = record(piece);
+        for (const Part& original : piece.model->parts) {
+            auto part = std::make_shared<Part>(original);
+            if (part->name.empty()) part->name = name;
+            if (part->layer.empty()) part->layer = name;
+            part->first_material += first_material;
+            part->joint = index_named(character.skeleton.joints, rig.sockets[prop.socket].part);
+            part->rank =
+                rank_at(worn ? index_named(rig.parts, item->part) : rig.parts.size() + prop.socket);
+            const Garment garment{part, piece.to_rest * part->rest};
+            prop.box.add(moved_box(garment.to_rest, part_extent(*part)));
+            if (shows(*part)) prop.parts.push_back(garment);
+        }
+        outfit.props.push_back(std::move(prop));
+    }
+
+    // A socket takes one weapon, the last, besides a holster.
+    void carry_items() {
+        std::map<std::string, const Piece*> weapons;
+        for (const Piece& piece : pieces) {
+            if (piece.role.kind != FileKind::item) continue;
+            const Item* item = item_of(piece);
+            for (const std::string& socket : sockets_of(piece)) {
+                if (item == nullptr || item->part.empty()) {
+                    weapons[socket] = &piece;
+                } else if (wears(piece, item->part)) {
+                    carry(piece, socket);
+                }
+            }
+        }
+        for (const Socket& socket : rig.sockets) {
+            if (weapons.contains(socket.name)) carry(*weapons[socket.name], socket.name);
+        }
+    }
+};
+
+}  // namespace
+
+Outfit choose_outfit(const Loader& loader, const Character& character, const Gear& gear,
+                     Ledger& ledger) {
+    const Rig& rig = *character.skeleton.rig;
+    Dresser dresser{loader,
+                    character,
+                    rig,
+                    gear,
+                    ledger,
+                    find_named(rig.sets, gear.set),
+                    {character.pieces.begin(), character.pieces.end()}};
+    if (dresser.set != nullptr) dresser.fill_set();
+    dresser.add_rings();
+    dresser.share_out_slots();
+    for (const Piece& piece : dresser.pieces) {
+        if (piece.role.kind != FileKind::item) dresser.wear(piece);
+    }
+    dresser.carry_items();
+    return std::move(dresser.outfit);
+}
+
+}  // namespace voxrender

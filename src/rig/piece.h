@@ -1,0 +1,51 @@
+// One file, and what it is to a character.
+#pragma once
+
+#include "formats/model_file.h"
+#include "rig/rig.h"
+
+namespace voxrender {
+
+enum class FileKind : std::uint8_t {
+    scene,   // Drawn whole.
+    rigged,  // Its objects are parts of a rig.
+    item,    // It hangs by its marker.
+};
+
+struct FileRole {
+    FileKind kind = FileKind::scene;
+    std::shared_ptr<const Rig> rig;  // The rig that it follows; otherwise the first one tried.
+    std::string item;                // The rig's item that it is known as, by name or by folder.
+    std::string sole_part;           // For a rigged file with no names: the part that all of it is.
+};
+
+// Tries `rig`, or the built-in rigs if that is null. A file follows a rig when more than half of
+// its visible objects bear that rig's names.
+[[nodiscard]] FileRole classify_file(const ModelFile& file, const Path& path,
+                                     const std::shared_ptr<const Rig>& rig);
+
+[[nodiscard]] std::vector<VoxInstance> visible_objects(const VoxFile& file, int frame);
+
+inline constexpr std::size_t max_markers = 1000;
+
+// The centres of the marker voxels among `objects`, in the World; the first max_markers of them.
+[[nodiscard]] std::vector<glm::dvec3> find_markers(const VoxFile& file,
+                                                   const std::vector<VoxInstance>& objects,
+                                                   int slot);
+
+// In each of these, the slots of the rig's ramps are named in the materials.
+
+// A file drawn whole. A lone magenta voxel in the marker's slot is left out.
+[[nodiscard]] Model scene_model(const ModelFile& file, const Rig& rig, int frame, bool close_gaps);
+
+// The objects that the rig names, in its coordinates, without their markers.
+[[nodiscard]] Model rigged_model(const ModelFile& file, const FileRole& role, int frame,
+                                 const Reporter& reporter);
+
+// Its floor origin is its marker. Voxels more than `shows` in front of that are left out.
+[[nodiscard]] Model item_model(const ModelFile& file, const Rig& rig, int frame,
+                               std::optional<double> shows, const Reporter& reporter);
+
+[[nodiscard]] Model ring_model(const Ring& ring, const Rig& rig);
+
+}  // namespace voxrender

@@ -1,0 +1,37 @@
+// A pose worked out on a skeleton: where every joint and socket ends up.
+#pragma once
+
+#include "rig/pose.h"
+#include "rig/skeleton.h"
+
+namespace voxrender {
+
+struct Posture {
+    Gear gear;
+    glm::dvec3 move{0.0};  // The pose's, plus what it took to reach the floor.
+    double spin_degrees = 0;
+    double sway_degrees = 0;
+    double drape = 1;                // See drape_of.
+    std::vector<glm::dmat3> turns;   // By joint: about its pivot, in its parent's axes.
+    std::vector<glm::dvec3> shifts;  // By joint.
+    std::vector<Transform> joints;   // By joint: from rest to posed, in scene space.
+    std::vector<Transform> holds;    // By socket: the item, within the socket.
+};
+
+[[nodiscard]] Posture solve_pose(const Skeleton& skeleton, const Pose& pose);
+
+// Computes `joints` again from the turns, the shifts, the move and the spin.
+void carry_joints(const Skeleton& skeleton, Posture& posture);
+
+// From the space of an item, with its marker at the origin, to the scene.
+[[nodiscard]] Transform item_transform(const Skeleton& skeleton, const Posture& posture,
+                                       std::size_t socket);
+
+// The same, as if no joint were turned.
+[[nodiscard]] Transform item_at_rest(const Skeleton& skeleton, const Posture& posture,
+                                     std::size_t socket);
+
+// The target that would put a limb where it is.
+[[nodiscard]] Reach limb_reach(const Skeleton& skeleton, const Posture& posture, const Limb& limb);
+
+}  // namespace voxrender

@@ -1,0 +1,216 @@
+// Reads a rig file. docs/rigs.md describes its keys.
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "rig/rig.h"
+#include "rig/values.h"
+
+namespace voxrender {
+namespace {
+
+constexpr std::size_t max_entries = 256;
+
+const std::vector<TomlValue>& section(const TomlValue& file, const std::string& key) {
+    limit_count(file.entries(key), max_entries, key + " entries");
+    return file.entries(key);
+}
+
+Extent read_box(const TomlValue& value) {
+    if (value.items().size() != 2) {
+        throw value.error(quote(value.name) +
+                          " takes its first and its last voxel, as in [[0, 0, 0], [3, 3, 7]]");
+    }
+    Extent box;
+    for (const TomlValue& corner : value.children) box.add(toml_point(corner));
+    box.high += 1;
+    return box;
+}
+
+glm::dvec3 read_pivot_share(const TomlValue& value) {
+    const std::size_t place = value.choice(
+        "pivot", {"left", "right", "back", "front", "bottom", "top", "centre", "center"});
+    glm::dvec3 share(0.5);
+    if (place < 6) share[static_cast<int>(place / 2)] = static_cast<double>(place % 2);
+    return share;
+}
+
+RigPart read_part(const TomlValue& table, const Names& earlier, const Names& all) {
+    table.allow_keys({"parent", "pivot", "box", "worn", "slot", "hides", "drapes"});
+    if (table.name.empty()) throw table.error("a part needs a name");
+    if (table.name == root_joint && earlier.size() > 1) {
+        throw table.error("a part named \"root\" carries all others, so it must come first");
+    }
+    RigPart part{.name = table.name, .slot = table.name};
+    if (const auto* parent = table.find("parent")) {
+        if (!has_name(earlier, parent->text()) && has_name(all, parent->text())) {
+            throw parent->error(fmt::format("{} must be listed before its child {}",
+                                            quote(parent->text()), quote(part.name)));
+        }
+        part.parent = known_name(*parent, "parent", earlier);
+    }
+    if (const auto* pivot = table.find("pivot")) {
+        if (pivot->kind == TomlValue::Kind::text) {
+            part.pivot_share = read_pivot_share(*pivot);
+        } else {
+            part.pivot = toml_point(*pivot);
+        }
+    }
+    if (const auto* box = table.find("box")) part.box = read_box(*box);
+    if (const auto* worn = table.find("worn")) part.worn = worn->flag();
+    if (const auto* slot = table.find("slot")) part.slot = known_name(*slot, "part", all);
+    if (const auto* hides = table.find("hides")) part.hides = known_names(*hides, "part", all);
+    if (const auto* over = table.find("drapes")) part.drapes = known_names(*over, "part", all);
+    return part;
+}
+
+Limb read_limb(const TomlValue& table, const Rig& rig) {
+    table.allow_keys({"part", "end", "bend", "ahead", "flare", "foot"});
+    Limb limb{.name = table.name,
+              .part = known_name(table.at("part"), "part", names_of(rig.parts)),
+              .end = toml_point(table.at("end")),
+              .bend = toml_direction(table.at("bend"))};
+    if (find_named(rig.parts, limb.part)->parent == root_joint) {
+        throw table.error("a limb is a part and its parent, but " + quote(limb.part) +
+                          " has no parent; name the lower part");
+    }
+    if (const auto* ahead = table.find("ahead")) limb.ahead = toml_direction(*ahead);
+    if (const auto* flare = table.find("flare")) limb.flare = toml_point(*flare);
+    if (const auto* foot = table.find("foot")) limb.foot = read_box(*foot);
+    return limb;
+}
+
+Socket read_socket(const TomlValue& table, const Names& joints) {
+    table.allow_keys({"part", "at", "turn", "over"});
+    Socket socket{.name = table.name,
+                  .part = known_name(table.at("part"), "part", joints),
+                  .at = toml_point(table.at("at"))};
+    if (const auto* turn = table.find("turn")) socket.turn = toml_turn(*turn, AngleUnit::degrees);
+    if (const auto* over = table.find("over")) socket.over = known_name(*over, "part", joints);
+    return socket;
+}
+
+Ring read_ring(const TomlValue& table, const Rig& rig) {
+    table.allow_keys({"radius", "width", "ramp", "color"});
+    Ring ring{.radius = table.at("radius").number(1, 127),
+              .width = table.at("width").number(1, 127),
+              .color = toml_color(table.at("color"), table.at("color").text())};
+    if (const auto* ramp = table.find("ramp")) {
+        ring.ramp = known_name(*ramp, "ramp", names_of(rig.ramps));
+    }
+    return ring;
+}
+
+Item read_item(const TomlValue& table, const Rig& rig, const Names& items) {
+    table.allow_keys({"drawn", "stowed", "part", "sheath", "ring"});
+    const Names sockets = names_of(rig.sockets);
+    Item item{.name = table.name};
+    if (const auto* at = table.find("drawn")) item.drawn = known_names(*at, "socket", sockets);
+    if (const auto* at = table.find("stowed")) item.stowed = known_names(*at, "socket", sockets);
+    if (const auto* part = table.find("part")) {
+        item.part = known_name(*part, "part", names_of(rig.parts));
+    }
+    if (const auto* sheath = table.find("sheath")) {
+        sheath->allow_keys({"item", "shows"});
+        item.sheath = known_name(sheath->at("item"), "item", items);
+        item.shows = sheath->at("shows").number(-256, 256);
+    }
+    if (const auto* ring = table.find("ring")) item.ring = read_ring(*ring, rig);
+    return item;
+}
+
+ItemSet read_set(const TomlValue& table, const Names& items) {
+    table.allow_keys({"items", "folder"});
+    ItemSet set{.name = table.name, .items = known_names(table.at("items"), "item", items)};
+    if (const auto* folder = table.find("folder")) set.folder = folder->text();
+    return set;
+}
+
+Ramp read_ramp(const TomlValue& value, const Rig& rig) {
+    if (value.items().size() != 2) {
+        throw value.error(quote(value.name) + " takes its first and its last slot, as in [1, 4]");
+    }
+    const int first = value.children[0].whole(1, 255);
+    Ramp ramp{value.name, first, value.children[1].whole(first, 255)};
+    for (const Ramp& other : rig.ramps) {
+        if (ramp.first_slot <= other.last_slot && other.first_slot <= ramp.last_slot) {
+            throw value.error(fmt::format("{} shares slots with {}; a slot has one ramp",
+                                          quote(ramp.name), quote(other.name)));
+        }
+    }
+    return ramp;
+}
+
+// Two names among `known`.
+Names read_pair(const TomlValue& value, const std::string& what, const Names& known) {
+    Names pair = known_names(value, what, known);
+    if (pair.size() != 2) throw value.error(quote(value.name) + " takes names two by two");
+    return pair;
+}
+
+void read_sides(const TomlValue& file, Rig& rig) {
+    const Names limbs = names_of(rig.limbs);
+    const Names sockets = names_of(rig.sockets);
+    for (const TomlValue& value : file.items("mirror")) {
+        const Names given = value.texts();
+        const std::string first = given.empty() ? "" : given[0];
+        const Names pair = has_name(limbs, first)     ? read_pair(value, "limb", limbs)
+                           : has_name(sockets, first) ? read_pair(value, "socket", sockets)
+                                                      : read_pair(value, "part", joint_names(rig));
+        rig.mirror[pair[0]] = pair[1];
+        rig.mirror[pair[1]] = pair[0];
+    }
+    if (const auto* grip = file.find("grip")) {
+        grip->allow_keys({"hands", "apart"});
+        read_pair(grip->at("hands"), "limb", limbs);
+        rig.grip_hands = read_pair(grip->at("hands"), "socket", sockets);
+        rig.grip_apart = grip->at("apart").number(-256, 256);
+    }
+}
+
+void read_settings(const TomlValue& file, Rig& rig) {
+    if (const auto* name = file.find("name")) rig.name = name->text();
+    if (const auto* canvas = file.find("canvas")) {
+        rig.canvas = toml_point(*canvas);
+        for (const TomlValue& side : canvas->children) std::ignore = side.whole(1, 256);
+    }
+    if (const auto* floor = file.find("floor")) rig.floor = toml_point(*floor);
+    if (const auto* front = file.find("front")) {
+        rig.front_degrees = front->choice("front", {"+y", "-y"}) == 0 ? 0 : 180;
+    }
+    if (const auto* body = file.find("body")) rig.body = body->text();
+    if (const auto* marker = file.find("marker")) rig.marker_slot = marker->whole(1, 255);
+    if (const auto* poses = file.find("poses")) rig.poses = poses->text();
+    if (const auto* check = file.find("check")) rig.check = *check;
+    for (const TomlValue& ramp : section(file, "ramps")) rig.ramps.push_back(read_ramp(ramp, rig));
+}
+
+}  // namespace
+
+Rig parse_rig(const TomlValue& file) {
+    file.allow_keys({"name", "canvas", "floor", "front", "body", "face", "marker", "ramps", "poses",
+                     "mirror", "grip", "part", "limb", "socket", "item", "set", "check"});
+    Rig rig;
+    read_settings(file, rig);
+
+    const Names parts = names_of(section(file, "part"));
+    if (parts.empty()) throw file.error("a rig needs at least one part, under [part]");
+    for (const TomlValue& part : section(file, "part")) {
+        rig.parts.push_back(read_part(part, joint_names(rig), parts));
+    }
+    if (const auto* face = file.find("face")) rig.face = known_name(*face, "part", parts);
+    for (const TomlValue& limb : section(file, "limb")) rig.limbs.push_back(read_limb(limb, rig));
+
+    const Names joints = joint_names(rig);
+    for (const TomlValue& socket : section(file, "socket")) {
+        rig.sockets.push_back(read_socket(socket, joints));
+    }
+    const Names items = names_of(section(file, "item"));
+    for (const TomlValue& item : section(file, "item")) {
+        rig.items.push_back(read_item(item, rig, items));
+    }
+    for (const TomlValue& set : section(file, "set")) rig.sets.push_back(read_set(set, items));
+    read_sides(file, rig);
+    return rig;
+}
+
+}  // namespace voxrender
