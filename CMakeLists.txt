@@ -15,7 +15,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds once where other CPUs round twice, which would change pixels.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wall -Wextra -Wshadow
                     -Wno-missing-field-initializers $<$<BOOL:${VOXRENDER_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)

@@ -14,4 +14,6 @@ add_library(voxrender_dependencies INTERFACE)
 target_link_libraries(voxrender_dependencies INTERFACE
   embree fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
   ZLIB::ZLIB PkgConfig::highway ${CMAKE_DL_LIBS})
+string(REGEX MATCH "^[0-9]+" embree_major ${embree_VERSION})
+target_compile_definitions(voxrender_dependencies INTERFACE VOXRENDER_EMBREE_MAJOR=${embree_major})
 target_link_options(voxrender_dependencies INTERFACE LINKER:--as-needed)

@@ -1,11 +1,15 @@
-// Parses the command line, runs one command, and turns its outcome into an exit status.
-#include <CLI/CLI.hpp>
+// Picks a command, runs it, and turns its outcome into an exit status.
+#include <fmt/core.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <deque>
+#include <csignal>
 
-#include "cli/command.h"
+#include "cli/arguments.h"
 #include "cli/terminal.h"
+#include "core/text.h"
+#include "trace/isa.h"
 
 namespace voxrender {
 
@@ -22,52 +26,73 @@ std::vector<Command> all_commands() {
     };
 }
 
-void add_option(CLI::App& app, const Option& option) {
-    const std::string where = option.positional ? option.value_name : "--" + option.name;
-    const std::string names =
-        option.letter == 0 ? where : std::string{'-', option.letter, ','} + where;
-    const auto set = [&option, where](const std::string& text) { option.set({text, where, {}}); };
-    if (option.value_name.empty()) {
-        app.add_flag_callback(
-            names, [set] { set("true"); }, option.help);
+void print_commands(const std::vector<Command>& commands) {
+    fmt::print(
+        "voxrender turns voxel models into pictures, and tests them against golden images.\n\n"
+        "Usage: voxrender [COMMAND] FILE... [OPTIONS]\n\nCommands (render is the default):\n");
+    for (const Command& command : commands)
+        fmt::print("  {:<11}{}\n", command.name, command.summary);
+    fmt::print("\nEach has its own --help. The default's:\n\n");
+}
+
+// A first word that names no file, and is a slip away from a command, was meant as that command.
+void check_first_word(const std::string& word, const std::vector<Command>& commands) {
+    std::error_code absent;
+    if (word.find_first_of("-./") != std::string::npos || std::filesystem::exists(word, absent))
         return;
+    if (nearest_name(word, names_of(commands))) {
+        throw Error("voxrender", unknown_name("command", word, names_of(commands)));
     }
-    const auto set_each = [set](const CLI::results_t& texts) {
-        std::ranges::for_each(texts, set);
-        return true;
-    };
-    CLI::Option* added = app.add_option(names, set_each, option.help)->required(option.required);
-    if (!option.positional) added->type_name(option.value_name);
-    if (option.repeats && option.positional) added->expected(1, -1)->allow_extra_args();
-    added->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
-                                              : CLI::MultiOptionPolicy::TakeLast);
+}
+
+int run_command(Command command, const std::string& program, std::span<const std::string> words,
+                const Reporter& reporter) {
+    int threads = tbb::this_task_arena::max_concurrency();
+    command.options.push_back(
+        {"threads", "N", "How many cores to use (all)",
+         [&](const OptionValue& value) { threads = whole_value(value, 1, 1024); }});
+    command.options.push_back(
+        {"isa", join(isa_names(), "|"), "The best instruction set to use",
+         [](const OptionValue& value) {
+             cap_isa(isa_names()[choice_value(value, "instruction set", isa_names())]);
+         }});
+    if (!parse_arguments(command, program, words)) return exit_fine;
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    return tbb::task_arena(threads).execute([&] { return command.run(reporter); });
 }
 
 int run(std::vector<std::string> words, const Reporter& reporter) {
-    std::vector<Command> commands = all_commands();
-    auto command = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
-    if (command == commands.end()) throw Error("voxrender", "name a command");
-    words.erase(words.begin());
-    CLI::App app(command->summary, "voxrender " + command->name);
-    for (const Option& option : command->options) add_option(app, option);
-    try {
-        std::ranges::reverse(words);  // CLI11 takes them last first.
-        app.parse(words);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? exit_fine : exit_error;
+    if (words.empty()) {
+        throw Error("voxrender", "nothing to do; try: voxrender model.vox -o model.png, or --help");
     }
-    return command->run(reporter);
+    if (words[0] == "--version") {
+        fmt::print("voxrender {}\n", VOXRENDER_VERSION);
+        return exit_fine;
+    }
+    const std::vector<Command> commands = all_commands();
+    const auto named = std::ranges::find(commands, words[0], &Command::name);
+    if (named != commands.end()) {
+        return run_command(*named, "voxrender " + words[0], std::span(words).subspan(1), reporter);
+    }
+    check_first_word(words[0], commands);
+    if (words[0] == "--help" || words[0] == "-h") print_commands(commands);
+    return run_command(render_command(), "voxrender", words, reporter);
 }
 
 }  // namespace
 }  // namespace voxrender
 
 int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);  // Past a quota, a write fails and is cleaned up after.
     const voxrender::Reporter reporter = voxrender::terminal_reporter();
     try {
         return voxrender::run({argv + 1, argv + argc}, reporter);
     } catch (const voxrender::Error& error) {
         reporter.print(error.what());
+    } catch (const std::bad_alloc&) {
+        reporter.print("voxrender: error: out of memory; try a smaller scale, or fewer threads");
+    } catch (const std::exception& error) {
+        reporter.print(std::string("voxrender: error: ") + error.what());
     }
     return voxrender::exit_error;
 }

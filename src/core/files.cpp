@@ -79,6 +79,24 @@ void write_file(const Path& path, std::string_view bytes) {
     if (failure) throw Error(path, "cannot write it: " + failure.message());
 }
 
+std::vector<Path> files_under(const Path& folder) {
+    std::vector<Path> files;
+    try {
+        for (fs::recursive_directory_iterator entry(folder); entry != fs::end(entry); ++entry) {
+            if (entry->path().filename().string().starts_with('.')) {
+                entry.disable_recursion_pending();
+            } else if (std::error_code broken_link; !entry->is_directory(broken_link)) {
+                files.push_back(entry->path());
+            }
+        }
+    } catch (const fs::filesystem_error& error) {
+        throw Error(error.path1().empty() ? folder : error.path1(),
+                    "cannot list it: " + error.code().message());
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
 std::string extension_of(const Path& path) {
     return lower_case(path.extension().string());
 }

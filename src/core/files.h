@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace voxrender {
 
@@ -17,6 +18,9 @@ inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
 
 // Creates the folders above it. The file holds its old bytes or all of the new ones, never a mix.
 void write_file(const Path& path, std::string_view bytes);
+
+// Every file below a folder, sorted, but for hidden ones and those in hidden folders.
+[[nodiscard]] std::vector<Path> files_under(const Path& folder);
 
 // In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const Path& path);

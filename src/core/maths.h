@@ -44,6 +44,21 @@ struct Bounds {
     }
 };
 
+// The bounds of a box once it is transformed.
+template <class T>
+[[nodiscard]] Bounds<glm::vec<3, T>> transform_box(const glm::mat<4, 4, T>& transform,
+                                                   glm::vec<3, T> low, glm::vec<3, T> high) {
+    glm::vec<4, T> least = transform[3];
+    glm::vec<4, T> most = transform[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::vec<4, T> from_low = transform[axis] * low[axis];
+        const glm::vec<4, T> from_high = transform[axis] * high[axis];
+        least += glm::min(from_low, from_high);
+        most += glm::max(from_low, from_high);
+    }
+    return {least, most};
+}
+
 // Corner 0 to 7 of a box: bit 0 picks high x, bit 1 high y, bit 2 high z.
 template <class Point>
 [[nodiscard]] Point box_corner(Point low, Point high, int corner) {

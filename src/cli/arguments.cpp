@@ -1,0 +1,64 @@
+#include "cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace voxrender {
+namespace {
+
+void add_option(CLI::App& app, const Option& option) {
+    const std::string where = option.positional ? option.value_name : "--" + option.name;
+    const std::string names =
+        option.letter == 0 ? where : std::string{'-', option.letter, ','} + where;
+    const auto set = [&option, where](const std::string& text) { option.set({text, where, {}}); };
+    if (option.value_name.empty()) {
+        app.add_flag_callback(
+            names, [set] { set("true"); }, option.help);
+        return;
+    }
+    const auto set_each = [set](const CLI::results_t& texts) {
+        std::ranges::for_each(texts, set);
+        return true;
+    };
+    CLI::Option* added = app.add_option(names, set_each, option.help)->required(option.required);
+    if (!option.positional) added->type_name(option.value_name);
+    if (option.repeats && option.positional) added->expected(1, -1)->allow_extra_args();
+    added->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
+                                              : CLI::MultiOptionPolicy::TakeLast);
+}
+
+// Names the first unknown option, if that is what went wrong.
+std::string explain(const CLI::App& app, const Command& command, const CLI::ParseError& error) {
+    for (const std::string& word : app.remaining()) {
+        if (!word.starts_with('-')) continue;
+        std::vector<std::string> names;
+        for (const Option& option : command.options) {
+            if (!option.positional) names.push_back("--" + option.name);
+        }
+        return unknown_name("option", word.substr(0, word.find('=')), names);
+    }
+    return error.what() + ("\n  see: " + app.get_name() + " --help");
+}
+
+}  // namespace
+
+bool parse_arguments(const Command& command, const std::string& program,
+                     std::span<const std::string> words) {
+    CLI::App app(command.summary, program);
+    app.get_formatter()->column_width(32);
+    for (const Option& option : command.options) add_option(app, option);
+    try {
+        app.parse(
+            std::vector<std::string>(words.rbegin(), words.rend()));  // It takes them last first.
+    } catch (const CLI::Success& help) {
+        app.exit(help);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw Error(program, explain(app, command, error));
+    }
+    return true;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,11 @@
+// What the commands that draw a job have in common.
+#pragma once
+
+#include "cli/command.h"
+#include "job/options.h"
+
+namespace voxrender {
+
+[[nodiscard]] Command job_command(std::string name, std::string summary, JobKind kind);
+
+}  // namespace voxrender

@@ -1,0 +1,151 @@
+#include "job/cameras.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/text.h"
+#include "image/parallel.h"
+#include "render/framing.h"
+
+namespace voxrender {
+namespace {
+
+constexpr NamedView usual_view{"", 0, 35};
+constexpr double close_up_pixels = 384;
+
+// At a scale of 1.
+Bounds<glm::dvec2> bounds_of_cells(const Plan& plan) {
+    std::vector<const Shot*> shots;
+    for (const Cell& cell : plan.cells) {
+        if (cell.shot.recolor == plan.cells[0].shot.recolor) shots.push_back(&cell.shot);
+    }
+    std::vector<Bounds<glm::dvec2>> each(shots.size());
+    for_each_index(shots.size(), [&](std::size_t i) {
+        each[i] =
+            picture_bounds(*shots[i]->scene, shots[i]->camera, plan.settings, plan.options.focus);
+    });
+    Bounds<glm::dvec2> all;
+    for (const auto& bounds : each) all.add(bounds);
+    return all;
+}
+
+Error nothing_in_focus(const Plan& plan) {
+    std::set<std::string> names;
+    for (const PlacedPart& placed : plan.cells[0].shot.scene->parts) {
+        names.insert({placed.part->name, placed.part->layer});
+    }
+    names.erase("");
+    return {"--focus",
+            unknown_name("part", join(plan.options.focus), {names.begin(), names.end()})};
+}
+
+int margin_at(double scale) {
+    return std::clamp(static_cast<int>(std::ceil(scale)), 2, 16);
+}
+
+double wanted_scale(const JobOptions& job, glm::dvec2 extent) {
+    if (job.scale) return *job.scale;
+    if (job.size) {
+        // Two pixels at least, of which centring on a whole pixel may take a half.
+        const int shorter = std::min(job.size->x, job.size->y);
+        const double margin = shorter < 16 ? 0.5 : std::max(2.0, shorter / 32.0);
+        const glm::dvec2 fits = glm::max(glm::dvec2(*job.size) - 2 * margin, 0.5) / extent;
+        return std::min(fits.x, fits.y);
+    }
+    double scale = job.views.empty() ? usual_view.scale : 0;
+    for (const NamedView& view : job.views) scale = std::max(scale, view.scale);
+    if (job.focus.empty()) return scale;
+    return std::max(scale, std::floor(close_up_pixels / std::max(extent.x, extent.y)));
+}
+
+double scale_that_fits(const Plan& plan, double scale, double extent, const Reporter& reporter) {
+    // Room for the margins, and for a sheet's header and labels.
+    const double room = max_image_side - (plan.options.kind == JobKind::sheet ? 512 : 64);
+    if (plan.options.size || scale * extent <= room) return scale;
+    const std::string problem = fmt::format(
+        "at {:g} pixels a voxel a cell would be {:.0f} pixels across, and a picture's limit is {}",
+        scale, scale * extent, max_image_side);
+    if (!plan.options.may_lower_scale) throw Error(plan.files.at(0), problem + "; lower the scale");
+    scale = room / extent >= 1 ? std::floor(room / extent) : room / extent;
+    note(reporter, plan.files.at(0), fmt::format("{}; drawing it at {:.3g}", problem, scale));
+    return scale;
+}
+
+}  // namespace
+
+std::vector<NamedCamera> job_cameras(const JobOptions& job) {
+    const int dirs = job.dirs.value_or(job.kind == JobKind::render && job.views.empty() ? 8 : 1);
+    std::vector<NamedCamera> cameras;
+    std::set<std::string_view> seen;
+    for (const NamedView& view : job.views.empty() ? std::vector{usual_view} : job.views) {
+        if (!seen.insert(view.name).second) continue;
+        for (int dir = 0; dir < dirs; ++dir) {
+            const double turn = job.angle_degrees + 360.0 * dir / dirs;
+            std::string name(view.name);
+            if (name.empty()) {
+                name = fmt::format("{:g}deg", turn);
+            } else if (turn != 0) {
+                name += fmt::format("{:+g}", turn);
+            }
+            cameras.push_back(
+                {name,
+                 {.angle_degrees = view.angle_degrees + turn,
+                  .elevation_degrees = job.elevation_degrees.value_or(view.elevation_degrees),
+                  .roll_degrees = job.roll_degrees,
+                  .distance = view.distance}});
+        }
+    }
+    return cameras;
+}
+
+Camera with_perspective(Camera camera, const JobOptions& job, const Bounds<glm::dvec3>& whole,
+                        const Bounds<glm::dvec3>& focus) {
+    if (!job.fov_degrees || focus.empty()) return camera;
+    // In whole voxels, and on the axis that the model turns about unless it is a close-up.
+    camera.target = glm::round((focus.low + focus.high) / 2.0);
+    if (job.focus.empty()) camera.target.x = camera.target.y = 0;
+    const auto radius = [&](const Bounds<glm::dvec3>& bounds) {
+        return std::ceil(
+            glm::length(glm::max(camera.target - bounds.low, bounds.high - camera.target)));
+    };
+    camera.distance =
+        std::max(radius(focus) / sin_degrees(*job.fov_degrees / 2), radius(whole) / 0.9);
+    return camera;
+}
+
+void frame_cells(Plan& plan, const Reporter& reporter) {
+    const JobOptions& job = plan.options;
+    Bounds<glm::dvec2> bounds = bounds_of_cells(plan);
+    if (bounds.empty()) {
+        if (!job.focus.empty()) throw nothing_in_focus(plan);
+        warn(reporter, plan.files.at(0), "there is nothing to draw, so the picture is empty");
+        bounds = {{-1, -1}, {1, 1}};
+    }
+    const glm::dvec2 extent = glm::max(bounds.high - bounds.low, 0.25);
+    const double scale =
+        scale_that_fits(plan, wanted_scale(job, extent), std::max(extent.x, extent.y), reporter);
+    for (Cell& cell : plan.cells) cell.shot.camera.scale = scale;
+
+    bounds = {bounds.low * scale, bounds.high * scale};
+    const Rect content = covering_pixels(bounds);
+    Rect& window = plan.settings.window;
+    if (!job.size) {
+        const int margin = margin_at(scale);
+        window = {content.x - margin, content.y - margin, content.width + 2 * margin,
+                  content.height + 2 * margin};
+        return;
+    }
+    const glm::dvec2 corner = (bounds.low + bounds.high - glm::dvec2(*job.size)) / 2.0;
+    const Rect centred = covering_pixels({corner + 0.5, corner + 0.5});
+    window = {centred.x, centred.y, job.size->x, job.size->y};
+    if (job.scale && job.focus.empty() && intersection(content, window) != content) {
+        warn(reporter, plan.files.at(0),
+             fmt::format("it needs {}x{} pixels at this scale, so cells of {}x{} crop it",
+                         content.width, content.height, window.width, window.height));
+    }
+}
+
+}  // namespace voxrender

@@ -1,0 +1,224 @@
+#include "job/layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "image/text.h"
+#include "job/grouping.h"
+#include "job/header.h"
+
+namespace voxrender {
+namespace {
+
+// A middle grey, against which both black cloth and white shirts read.
+constexpr Rgba sheet_backdrop{139, 145, 155, 255};
+constexpr Rgba header_backdrop{34, 37, 44, 255};
+constexpr Rgba light_ink{244, 245, 247, 255};
+constexpr Rgba faint_ink{176, 182, 193, 255};
+constexpr Rgba dark_ink{20, 22, 27, 255};
+constexpr int title_size = 24;
+constexpr int heading_size = 20;
+constexpr int label_size = 14;
+constexpr int widest_label = 240;
+constexpr int narrowest_sheet = 520;
+
+// All but the slot's size are zero where there are no labels.
+struct Metrics {
+    glm::ivec2 slot{0};  // A cell and its label.
+    int margin = 0;
+    int gap = 0;
+    int run_gap = 0;
+    int heading_height = 0;
+};
+
+bool is_labelled(const JobOptions& job) {
+    return job.kind == JobKind::sheet && !job.no_labels;
+}
+
+Metrics measure(const Plan& plan, const std::vector<Row>& sections) {
+    const Rect window = plan.settings.window;
+    if (!is_labelled(plan.options)) return {{window.width, window.height}};
+    int width = window.width;
+    int lines = 0;
+    for (const Row& row : sections) {
+        for (const RowCell& cell : row.cells) {
+            lines = std::max<int>(lines, cell.label.size());
+            for (const std::string& line : cell.label) {
+                width = std::max(width, std::min(text_width(line, label_size) + 8, widest_label));
+            }
+        }
+    }
+    return {.slot = {width, window.height + lines * text_height(label_size) + 6},
+            .margin = 24,
+            .gap = 4,
+            .run_gap = plan.options.columns ? 0 : 20,
+            .heading_height = text_height(heading_size) + 14};
+}
+
+std::vector<Row> arrange(const Plan& plan, std::vector<Row> sections, const Metrics& metrics) {
+    const JobOptions& job = plan.options;
+    const int most = std::max(1, (max_image_side - 2 * metrics.margin) /
+                                     (metrics.slot.x + metrics.gap + metrics.run_gap));
+    int count = 0;
+    int runs = 0;
+    int longest_run = 1;
+    for (Row& row : sections) {
+        int length = 0;
+        for (RowCell& cell : row.cells) {
+            cell.starts_run &= !job.columns;
+            length = cell.starts_run ? 1 : length + 1;
+            longest_run = std::max(longest_run, length);
+            runs += cell.starts_run ? 1 : 0;
+            ++count;
+        }
+    }
+    if (job.columns) return wrap_rows(sections, std::min(*job.columns, most));
+
+    int columns = longest_run;
+    if (job.kind == JobKind::sheet) {
+        // A small grid keeps a run to a row; anything larger takes the shape of a screen.
+        const int shapely = std::ceil(std::sqrt(1.6 * count * metrics.slot.y / metrics.slot.x));
+        const bool one_long_run =
+            runs == std::ssize(sections) && longest_run * metrics.slot.x > 2400;
+        const bool small_grid = runs <= 8 && sections[0].section.empty();
+        if (one_long_run) columns = shapely;
+        if (!one_long_run && !small_grid) columns = std::max(longest_run, shapely);
+    }
+    // The narrowest sheet of as many rows is the most even.
+    columns = std::min(columns, most);
+    std::vector<Row> rows = wrap_rows(sections, columns);
+    while (--columns > 0) {
+        std::vector<Row> narrower = wrap_rows(sections, columns);
+        if (narrower.size() > rows.size()) break;
+        rows = std::move(narrower);
+    }
+    return rows;
+}
+
+// The left edge of each slot, and then the right edge of the row's margin.
+std::vector<int> slot_edges(const Row& row, const Metrics& metrics) {
+    std::vector<int> edges;
+    int x = metrics.margin - metrics.gap;
+    for (const RowCell& cell : row.cells) {
+        x += metrics.gap + (cell.starts_run && !edges.empty() ? metrics.run_gap : 0);
+        edges.push_back(x);
+        x += metrics.slot.x;
+    }
+    edges.push_back(x + metrics.margin);
+    return edges;
+}
+
+Rgba ink_on(Rgba background) {
+    const bool dark = 2 * background.r + 7 * background.g + background.b < 1100;
+    return background.a != 0 && dark ? light_ink : dark_ink;
+}
+
+void add_header(const Header& header, const Metrics& metrics, Page& page) {
+    const int room = page.width - 2 * metrics.margin;
+    int y = 14;
+    const auto add_line = [&](const std::string& text, int size, Rgba color, int width) {
+        page.texts.push_back({shorten_text(text, size, width), size, color, {metrics.margin, y}});
+        y += text_height(size);
+    };
+    add_line(header.title, title_size, light_ink, room - 120);  // The page's number goes beside it.
+    for (const std::vector<std::string>& phrases : header.paragraphs) {
+        std::string line;
+        for (const std::string& phrase : phrases) {
+            const std::string longer =
+                fmt::format("{}{}{}", line, line.empty() ? "" : "  ·  ", phrase);
+            const bool fits = line.empty() || text_width(longer, label_size) <= room;
+            if (!fits) add_line(line, label_size, faint_ink, room);
+            line = fits ? longer : phrase;
+        }
+        add_line(line, label_size, faint_ink, room);
+    }
+    page.panels.push_back({{0, 0, page.width, y + 14}, header_backdrop});
+    page.height = y + 14 + (metrics.margin - 8);
+}
+
+void add_row(const Plan& plan, const Row& row, const Metrics& metrics, Page& page) {
+    const Rect window = plan.settings.window;
+    const std::vector<int> edges = slot_edges(row, metrics);
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        const auto centred = [&](int width) { return edges[i] + (metrics.slot.x - width) / 2; };
+        page.cells.push_back({row.cells[i].cell, {centred(window.width), page.height}});
+        if (!is_labelled(plan.options)) continue;
+        int y = page.height + window.height;
+        for (const std::string& line : row.cells[i].label) {
+            const std::string text = shorten_text(line, label_size, metrics.slot.x - 4);
+            page.texts.push_back({text,
+                                  label_size,
+                                  ink_on(page.background),
+                                  {centred(text_width(text, label_size)), y}});
+            y += text_height(label_size);
+        }
+    }
+    page.height += metrics.slot.y + 2 * metrics.gap;
+}
+
+}  // namespace
+
+std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells) {
+    const JobOptions& job = plan.options;
+    const std::vector<Row> sections = group_cells(plan, cells);
+    const Metrics metrics = measure(plan, sections);
+    const std::vector<Row> rows = arrange(plan, sections, metrics);
+
+    Page blank{.width = is_labelled(job) ? narrowest_sheet : 0,
+               .background =
+                   job.background.value_or(job.kind == JobKind::sheet ? sheet_backdrop : Rgba{})};
+    for (const Row& row : rows)
+        blank.width = std::max(blank.width, slot_edges(row, metrics).back());
+    if (is_labelled(job)) add_header(sheet_header(plan, cells), metrics, blank);
+
+    std::vector<Page> pages;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const std::string& section = rows[i].section;
+        const int heading_height = section.empty() ? 0 : metrics.heading_height;
+        const bool new_page = pages.empty() || pages.back().height + heading_height +
+                                                       metrics.slot.y + 2 * metrics.gap +
+                                                       metrics.margin >
+                                                   max_image_side;
+        if (new_page) pages.push_back(blank);
+        Page& page = pages.back();
+        if (new_page || section != rows[i - 1].section) {
+            page.texts.push_back(
+                {shorten_text(section, heading_size, page.width - 2 * metrics.margin),
+                 heading_size,
+                 ink_on(page.background),
+                 {metrics.margin, page.height + 10}});
+            page.height += heading_height;
+        }
+        add_row(plan, rows[i], metrics, page);
+    }
+    for (std::size_t i = 0; i < pages.size(); ++i) {
+        Page& page = pages[i];
+        page.height += metrics.margin - 2 * metrics.gap;
+        if (pages.size() == 1 || !is_labelled(job)) continue;
+        const std::string number = fmt::format("page {} of {}", i + 1, pages.size());
+        const int x = page.width - metrics.margin - text_width(number, label_size);
+        page.texts.push_back({number, label_size, faint_ink, {x, 22}});
+    }
+    return pages;
+}
+
+Canvas draw_page(const Page& page, Rect window, std::vector<Sprite> sprites) {
+    Canvas canvas{page.width, page.height, page.background};
+    for (const auto& [area, color] : page.panels) {
+        canvas.sprites.push_back({area.x, area.y, make_image(area.width, area.height, color)});
+    }
+    for (const auto& [text, size, color, corner] : page.texts) {
+        if (!text.empty())
+            canvas.sprites.push_back({corner.x, corner.y, draw_text(text, size, color)});
+    }
+    for (std::size_t i = 0; i < sprites.size(); ++i) {
+        sprites[i].x += page.cells[i].corner.x - window.x;
+        sprites[i].y += page.cells[i].corner.y - window.y;
+        canvas.sprites.push_back(std::move(sprites[i]));
+    }
+    return canvas;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,40 @@
+// Where cells, labels and headings go on a strip or a sheet.
+#pragma once
+
+#include "job/plan.h"
+
+namespace voxrender {
+
+struct PageCell {
+    std::size_t cell = 0;
+    glm::ivec2 corner{0};
+};
+
+struct PageText {
+    std::string text;
+    int size = 0;
+    Rgba color;
+    glm::ivec2 corner{0};
+};
+
+struct PagePanel {
+    Rect area;
+    Rgba color;
+};
+
+struct Page {
+    int width = 0;
+    int height = 0;
+    Rgba background;
+    std::vector<PagePanel> panels;
+    std::vector<PageText> texts;
+    std::vector<PageCell> cells;
+};
+
+// As many pages as it takes to stay within max_image_side.
+[[nodiscard]] std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells);
+
+// `sprites` are those of the page's cells, placed from their anchors.
+[[nodiscard]] Canvas draw_page(const Page& page, Rect window, std::vector<Sprite> sprites);
+
+}  // namespace voxrender

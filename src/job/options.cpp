@@ -1,0 +1,230 @@
+#include "job/options.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "job/plan.h"
+#include "trace/views.h"
+
+namespace voxrender {
+namespace {
+
+template <class Target>
+Option number_option(std::string name, std::string value_name, std::string help, Target& target,
+                     double least, double most) {
+    return {
+        std::move(name), std::move(value_name), std::move(help),
+        [&target, least, most](const OptionValue& v) { target = number_value(v, least, most); }};
+}
+
+template <class Target>
+Option whole_option(std::string name, std::string help, Target& target, int least, int most) {
+    return {std::move(name), "N", std::move(help),
+            [&target, least, most](const OptionValue& v) { target = whole_value(v, least, most); }};
+}
+
+Option text_option(std::string name, std::string value_name, std::string help,
+                   std::string& target) {
+    return {std::move(name), std::move(value_name), std::move(help),
+            [&target](const OptionValue& value) { target = value.text; }};
+}
+
+Option repeating(Option option) {
+    option.repeats = true;
+    return option;
+}
+
+// The two sides of "NAME=VALUE".
+std::pair<std::string, OptionValue> assignment(const OptionValue& value, const std::string& form) {
+    const std::size_t equals = value.text.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+        throw Error(value.where, fmt::format("{} is not of the form {}", quote(value.text), form));
+    }
+    return {value.text.substr(0, equals),
+            {value.text.substr(equals + 1), value.where, value.folder}};
+}
+
+void choose_colors(JobOptions& job, const std::string& ramp, const OptionValue& value) {
+    RampChoice& choice = job.recolors[ramp];
+    choice.where = value.where;
+    list_option(ramp, "", "", choice.names).set(value);
+}
+
+Option ramp_option(JobOptions& job, const std::string& ramp) {
+    return repeating({ramp, "A,B",
+                      fmt::format("Recolor the {}: palette names, #rrggbb or all", ramp),
+                      [&job, ramp](const OptionValue& value) { choose_colors(job, ramp, value); }});
+}
+
+glm::ivec2 size_value(const OptionValue& value) {
+    const std::vector<std::string> sides = split_list(lower_case(value.text), 'x');
+    if (sides.empty() || sides.size() > 2 || value.text.ends_with('x')) {
+        throw Error(value.where, quote(value.text) + " is not a size such as 256x256");
+    }
+    return {whole_value({sides.front(), value.where}, 1, max_image_side),
+            whole_value({sides.back(), value.where}, 1, max_image_side)};
+}
+
+Rgba background_value(const OptionValue& value) {
+    const std::string name = lower_case(value.text);
+    if (name == "none" || name == "transparent") return {};
+    if (name == "white") return {255, 255, 255, 255};
+    if (name == "black") return {0, 0, 0, 255};
+    if (name == "gray" || name == "grey") return {128, 128, 128, 255};
+    if (const auto color = parse_hex_color(name)) return *color;
+    throw Error(value.where,
+                unknown_name("colour", value.text, {"#rrggbb", "white", "black", "gray", "none"}));
+}
+
+std::vector<Option> model_options(JobOptions& job) {
+    ActorOptions& actor = job.actor;
+    return {
+        repeating({"each", "GLOB", "One more axis: each match in turn is added to the FILEs",
+                   [&](const OptionValue& value) { job.each.push_back(value); }}),
+        repeating({"hold", "SOCKET=FILE", "Put an item in a socket",
+                   [&](const OptionValue& value) {
+                       const auto [socket, file] = assignment(value, "SOCKET=FILE");
+                       actor.hold.push_back({socket, path_value(file)});
+                   }}),
+        path_option("assets", "DIR", "Where the default body and weapons are", actor.assets),
+        {"rig", "NAME|FILE", "A built-in rig, or your own",
+         [&](const OptionValue& value) {
+             const bool file =
+                 Path(value.text).has_extension() || Path(value.text).has_parent_path();
+             actor.rig = file ? path_value(value).string() : value.text;
+         }},
+        path_option("face", "FILE", "The face to wear when no FILE brings one", actor.face),
+        list_option("only", "GLOB,...", "Draw only these parts or layers", actor.only),
+        list_option("hide", "GLOB,...", "Leave out these parts or layers", actor.hide),
+        {"front", "+y|-y", "Which way the model faces (its rig's front, else -y)",
+         [&](const OptionValue& value) {
+             actor.front_degrees = 180.0 * choice_value(value, "front", {"+y", "-y"});
+         }},
+        flag_option("close-gaps", "Drop every Z layer that holds no voxel", actor.close_gaps),
+        {"keep-gaps", "", "Keep those layers (the default)",
+         [&](const OptionValue& value) { actor.close_gaps = !flag_value(value); }},
+        text_option("package", "NAME", "The package that seeds an Ashfox model's grain",
+                    actor.package),
+        path_option("root", "DIR", "An Ashfox model's workspace", actor.root),
+    };
+}
+
+std::vector<Option> pose_options(ActorOptions& actor) {
+    return {
+        path_option("poses", "FILE", "A pose table in place of the built-in one", actor.poses),
+        list_option("pose", "GLOB,...", "Which poses (rest; on a sheet, all)", actor.pose),
+        list_option("clip", "GLOB,...", "Which clips to play", actor.clip),
+        whole_option("frames", "Frames of each clip or turn", actor.frames, 1, 10000),
+        number_option("fps", "N", "Frames a second", actor.fps, 0.1, 240),
+        whole_option("frame", "Which frame of a .vox animation (0)", actor.frame, 0, 1000000),
+    };
+}
+
+std::vector<Option> color_options(JobOptions& job) {
+    return {
+        ramp_option(job, "tier"),
+        ramp_option(job, "hair"),
+        ramp_option(job, "skin"),
+        repeating({"recolor", "RAMP=A,B", "The same for any ramp of a rig, or an Ashfox role",
+                   [&](const OptionValue& value) {
+                       const auto [ramp, names] = assignment(value, "RAMP=COLOR,...");
+                       choose_colors(job, ramp, names);
+                   }}),
+        path_option("palette", "FILE", "A palette file in place of the built-in one", job.palette),
+    };
+}
+
+std::vector<Option> camera_options(JobOptions& job) {
+    return {
+        repeating({"view", "A,B", "Named views: " + join(names_of(views)),
+                   [&](const OptionValue& value) {
+                       std::vector<std::string> names;
+                       list_option("view", "", "", names).set(value);
+                       for (const std::string& name : names) {
+                           job.views.push_back(views.at(
+                               choice_value({name, value.where}, "view", names_of(views))));
+                       }
+                   }}),
+        with_letter('d', whole_option("dirs", "Directions (8; 1 on a sheet or with --view)",
+                                      job.dirs, 1, 3600)),
+        number_option("angle", "DEG", "The first direction; 0 shows the front", job.angle_degrees,
+                      -3600, 3600),
+        with_letter('e', number_option("elevation", "DEG", "90 is straight down (35)",
+                                       job.elevation_degrees, -90, 90)),
+        number_option("roll", "DEG", "Turn the picture anticlockwise", job.roll_degrees, -360, 360),
+        number_option("fov", "DEG", "Perspective: the angle that the model spans", job.fov_degrees,
+                      1, 120),
+        list_option("focus", "GLOB,...", "Frame only these parts or layers", job.focus),
+        with_letter('s', number_option("scale", "PX", "Pixels a voxel (4)", job.scale, 0.01, 1024)),
+        {"size", "WxH", "A cell's size; without --scale, the model is fitted to it",
+         [&](const OptionValue& value) { job.size = size_value(value); }},
+    };
+}
+
+std::vector<Option> look_options(RenderSettings& settings) {
+    std::vector<std::string> looks;
+    for (const Look* look : all_looks()) looks.emplace_back(look->name);
+    Sun& sun = settings.sun;
+    return {
+        {"look", "NAME", join(looks) + " (studio)",
+         [&settings, looks](const OptionValue& value) {
+             settings.look = all_looks()[choice_value(value, "look", looks)];
+         }},
+        whole_option("aa", "N x N samples a pixel (2)", settings.aa, 1, 8),
+        {"ground", "", "Add the shadow on the floor",
+         [&](const OptionValue& value) {
+             if (settings.ground == Ground::shadow_alone) return;
+             settings.ground = flag_value(value) ? Ground::shadow : Ground::none;
+         }},
+        {"shadow-only", "", "Draw that shadow alone, as a layer of its own",
+         [&](const OptionValue& value) {
+             if (flag_value(value)) settings.ground = Ground::shadow_alone;
+         }},
+        number_option("sun-azimuth", "DEG", "0 is behind the viewer, 90 on the right (-35)",
+                      sun.azimuth_degrees, -360, 360),
+        number_option("sun-elevation", "DEG", "90 is overhead (42)", sun.elevation_degrees, 1, 90),
+        number_option("sun-softness", "DEG", "The radius of the sun's disc (0)",
+                      sun.softness_degrees, 0, 30),
+    };
+}
+
+std::vector<Option> layout_options(JobOptions& job) {
+    return {
+        {"background", "COLOR|none", "Behind the cells (none; grey on a sheet)",
+         [&](const OptionValue& value) { job.background = background_value(value); }},
+        flag_option("no-labels", "A sheet without its header and labels", job.no_labels),
+        whole_option("columns", "Cells in a row", job.columns, 1, max_image_side),
+        text_option("across", "AXIS", "Which axis runs across: file, pose, view, frame or a ramp",
+                    job.across),
+    };
+}
+
+}  // namespace
+
+std::vector<Option> job_options(JobOptions& job) {
+    std::vector<Option> options;
+    for (const auto& group :
+         {camera_options(job), pose_options(job.actor), color_options(job),
+          look_options(job.settings), layout_options(job), model_options(job)}) {
+        options.insert(options.end(), group.begin(), group.end());
+    }
+    return options;
+}
+
+std::vector<Option> command_options(JobOptions& job) {
+    std::vector<Option> options = job_options(job);
+    const auto add_file = [&](const OptionValue& v) { job.actor.files.push_back(path_value(v)); };
+    options.insert(
+        options.begin(),
+        {positional(repeating({"files", "FILE", "Models; several dress one character", add_file})),
+         with_letter('o',
+                     required(path_option("out", "OUT",
+                                          "The picture; {file}, {pose}, {view}, {tier}, "
+                                          "{hair}, {skin} or {frame} in it splits it into files",
+                                          job.out))),
+         path_option("atlas", "FILE.json", "Write where each cell is", job.atlas)});
+    return options;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,63 @@
+// What a job is asked to draw. The command line, suites and voxrender.toml all fill this in
+// through the same Options.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/option.h"
+#include "render/shot.h"
+#include "rig/actor.h"
+#include "trace/views.h"
+
+namespace voxrender {
+
+enum class JobKind : std::uint8_t { render, sheet, turntable };
+
+// Names from the palette for one ramp, and where the user gave them.
+struct RampChoice {
+    std::vector<std::string> names;
+    std::string where;
+};
+
+struct JobOptions {
+    JobKind kind = JobKind::render;
+    ActorOptions actor;
+    std::vector<OptionValue> each;  // Globs; each is one more axis.
+    Path palette;
+    std::map<std::string, RampChoice> recolors;  // By ramp.
+
+    std::vector<NamedView> views;
+    std::optional<int> dirs;
+    double angle_degrees = 0;
+    std::optional<double> elevation_degrees;
+    double roll_degrees = 0;
+    std::optional<double> fov_degrees;
+    std::vector<std::string> focus;
+    std::optional<double> scale;
+    std::optional<glm::ivec2> size;
+    bool may_lower_scale = true;  // When a cell would pass the size limit; otherwise, an error.
+    RenderSettings settings;      // All but the window.
+
+    Path out;
+    Path atlas;
+    std::optional<Rgba> background;
+    bool no_labels = false;
+    std::optional<int> columns;
+    std::string across;
+};
+
+// The options that say what is drawn and how it is laid out; `job` must outlive them.
+[[nodiscard]] std::vector<Option> job_options(JobOptions& job);
+
+// Those, and the ones that only a command line has: the FILEs, --out and --atlas.
+[[nodiscard]] std::vector<Option> command_options(JobOptions& job);
+
+// Fills in what the job leaves open from the voxrender.toml in the assets folder of its first
+// character, if there is one. Returns that file.
+std::optional<Path> apply_project_defaults(JobOptions& job, const ActorOptions& first);
+
+}  // namespace voxrender

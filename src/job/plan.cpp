@@ -1,0 +1,147 @@
+#include "job/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.h"
+#include "job/cameras.h"
+#include "job/recolors.h"
+#include "render/framing.h"
+#include "trace/stage.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int turntable_frames = 72;
+constexpr double turntable_fps = 24;
+
+struct Moment {
+    std::shared_ptr<const Scene> scene;
+    int frame = -1;
+    double seconds = 0;
+    double turn_degrees = 0;
+};
+
+// One character in one pose, or through one clip.
+struct Take {
+    std::vector<int> place;  // On the file axes and the pose axis.
+    std::vector<Moment> moments;
+};
+
+void check_box_count(const Actor& actor, const Scene& scene) {
+    std::size_t boxes = 0;
+    for (const PlacedPart& placed : scene.parts) boxes += placed.part->shape->boxes.size();
+    if (boxes <= max_stage_boxes) return;
+    throw Error(actor.files.at(0), fmt::format("its instances come to {} boxes; the limit is {}",
+                                               boxes, max_stage_boxes));
+}
+
+// Moves the scenes out of the cast.
+std::vector<Take> split_takes(std::vector<CastMember>& cast, Axis& poses) {
+    std::map<std::string, int> pose_numbers;
+    std::vector<Take> takes;
+    for (auto& [file_place, actor] : cast) {
+        for (Stance& stance : actor.stances) {
+            check_box_count(actor, stance.scene);
+            const auto [pose, added] = pose_numbers.try_emplace(stance.name, poses.values.size());
+            if (added) poses.values.push_back(stance.name);
+            std::vector<int> place = file_place;
+            place.push_back(pose->second);
+            if (takes.empty() || takes.back().place != place) takes.push_back({place});
+            takes.back().moments.push_back({std::make_shared<Scene>(std::move(stance.scene)),
+                                            stance.frame.value_or(-1), stance.seconds});
+        }
+    }
+    return takes;
+}
+
+std::vector<Moment> one_turn(const std::vector<Moment>& moments, const JobOptions& job) {
+    const int frames = job.actor.frames.value_or(turntable_frames);
+    std::vector<Moment> turn;
+    turn.reserve(frames);
+    for (int frame = 0; frame < frames; ++frame) {
+        turn.push_back({moments[frame % moments.size()].scene, frame,
+                        1 / job.actor.fps.value_or(turntable_fps), 360.0 * frame / frames});
+    }
+    return turn;
+}
+
+void add_cells(Plan& plan, const Take& take, const std::vector<NamedCamera>& cameras,
+               const std::vector<PlacedRecolor>& recolors) {
+    const JobOptions& job = plan.options;
+    Bounds<glm::dvec3> whole;
+    Bounds<glm::dvec3> focus;
+    for (const Moment& moment : job.fov_degrees ? take.moments : std::vector<Moment>()) {
+        whole.add(scene_bounds(*moment.scene));
+        focus.add(scene_bounds(*moment.scene, job.focus));
+    }
+    for (std::size_t view = 0; view < cameras.size(); ++view) {
+        const Camera camera = with_perspective(cameras[view].camera, job, whole, focus);
+        for (const PlacedRecolor& colors : recolors) {
+            for (const Moment& moment : take.moments) {
+                Cell cell{take.place, moment.seconds, {moment.scene, camera, colors.recolor}};
+                cell.place.push_back(view);
+                cell.place.insert(cell.place.end(), colors.place.begin(), colors.place.end());
+                cell.place.push_back(moment.frame);
+                cell.shot.camera.angle_degrees += moment.turn_degrees;
+                plan.cells.push_back(std::move(cell));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+Plan plan_job(const JobOptions& options, const Reporter& reporter) {
+    return plan_job(options, *make_asset_cache(), reporter);
+}
+
+Plan plan_job(const JobOptions& options, AssetCache& cache, const Reporter& reporter) {
+    Plan plan{.options = options, .settings = options.settings};
+    std::vector<CastMember> cast = load_cast(plan, cache, reporter);
+    const std::vector<NamedCamera> cameras = job_cameras(options);
+    const std::size_t pose_axis = plan.axes.size();
+    plan.axes.push_back({"pose"});
+    plan.axes.push_back({"view", names_of(cameras)});
+    const std::vector<PlacedRecolor> recolors = plan_recolors(plan, cast, reporter);
+
+    std::vector<Take> takes = split_takes(cast, plan.axes[pose_axis]);
+    Axis frames{"frame"};
+    double cell_count = 0;
+    for (Take& take : takes) {
+        if (options.kind == JobKind::turntable) take.moments = one_turn(take.moments, options);
+        cell_count += double(take.moments.size()) * cameras.size() * recolors.size();
+        check_cell_count(cell_count);
+        while (std::ssize(frames.values) <= take.moments.back().frame) {
+            frames.values.push_back(fmt::format("{:03}", frames.values.size()));
+        }
+    }
+    plan.axes.push_back(std::move(frames));
+    plan.cells.reserve(static_cast<std::size_t>(cell_count));
+    for (const Take& take : takes) add_cells(plan, take, cameras, recolors);
+    frame_cells(plan, reporter);
+    return plan;
+}
+
+std::string cell_name(const Plan& plan, const Cell& cell) {
+    std::vector<std::string> values;
+    for (std::size_t axis = 0; axis < plan.axes.size(); ++axis) {
+        if (cell.place[axis] >= 0) values.push_back(plan.axes[axis].values[cell.place[axis]]);
+    }
+    return join(values, "/");
+}
+
+std::string cell_value(const Plan& plan, const Cell& cell, std::string_view axis) {
+    const auto found = find_axis(plan, axis);
+    return found && cell.place[*found] >= 0 ? plan.axes[*found].values[cell.place[*found]] : "";
+}
+
+std::optional<std::size_t> find_axis(const Plan& plan, std::string_view name) {
+    const auto found = std::ranges::find(plan.axes, name, &Axis::name);
+    if (found == plan.axes.end()) return std::nullopt;
+    return found - plan.axes.begin();
+}
+
+}  // namespace voxrender

@@ -1,0 +1,85 @@
+#include "render/framing.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "trace/sky.h"
+
+namespace voxrender {
+namespace {
+
+bool in_focus(const Part& part, const std::vector<std::string>& focus) {
+    return focus.empty() || std::ranges::any_of(focus, [&](const std::string& glob) {
+               return glob_matches(glob, part.name) || glob_matches(glob, part.layer);
+           });
+}
+
+// Where on the floor a box can take away sun or sky.
+Bounds<glm::dvec3> shadow_bounds(const Bounds<glm::dvec3>& box, const Sun& sun,
+                                 glm::dvec3 sunlight) {
+    Bounds<glm::dvec3> shadow;
+    if (box.high.z <= 0) return shadow;
+    const double blur = sin_degrees(sun.softness_degrees);
+    for (const double height : {std::max(box.low.z, 0.0), box.high.z}) {
+        const double length = height / std::max(-sunlight.z - blur, 0.05);
+        for (const double along : {length, height / (blur - sunlight.z)}) {
+            shadow.add({box.low + sunlight * along - blur * length,
+                        box.high + sunlight * along + blur * length});
+        }
+    }
+    if (box.low.z < sky_reach)
+        shadow.add({box.low - double{sky_reach}, box.high + double{sky_reach}});
+    shadow.low.z = shadow.high.z = 0;
+    return shadow;
+}
+
+}  // namespace
+
+Bounds<glm::dvec2> picture_bounds(const Scene& scene, const Camera& camera,
+                                  const RenderSettings& settings,
+                                  const std::vector<std::string>& focus) {
+    const View view = make_view(camera);
+    const Transform scene_to_view = to_view(view, Transform(1.0));
+    const bool floor_shows = settings.ground != Ground::none && focus.empty() &&
+                             (camera.elevation_degrees > 0 || camera.distance > 0);
+    const glm::dvec3 sunlight =
+        floor_shows ? sun_view(settings.sun, camera).forward : glm::dvec3(0);
+    Bounds<glm::dvec3> covered;
+    for (const PlacedPart& placed : scene.parts) {
+        if (!in_focus(*placed.part, focus)) continue;
+        const Transform to_scene = shape_to_scene(placed);
+        const Transform shape_to_view = scene_to_view * to_scene;
+        for (const Box& box : placed.part->shape->boxes) {
+            covered.add(project_box(view, shape_to_view, box.low, box.high));
+            if (!floor_shows) continue;
+            const Bounds<glm::dvec3> shadow = shadow_bounds(
+                transform_box<double>(to_scene, box.low, box.high), settings.sun, sunlight);
+            if (!shadow.empty())
+                covered.add(project_box(view, scene_to_view, shadow.low, shadow.high));
+        }
+    }
+    return {covered.low, covered.high};
+}
+
+Bounds<glm::dvec3> scene_bounds(const Scene& scene, const std::vector<std::string>& focus) {
+    Bounds<glm::dvec3> bounds;
+    for (const PlacedPart& placed : scene.parts) {
+        if (!in_focus(*placed.part, focus)) continue;
+        const Transform to_scene = shape_to_scene(placed);
+        for (const Box& box : placed.part->shape->boxes) {
+            bounds.add(transform_box<double>(to_scene, box.low, box.high));
+        }
+    }
+    return bounds;
+}
+
+Rect covering_pixels(const Bounds<glm::dvec2>& bounds) {
+    if (bounds.empty()) return {};
+    constexpr double rounding = 1e-6;  // An edge that is on a pixel's edge takes no pixel more.
+    constexpr double limit = 5e8;
+    const glm::ivec2 low = glm::clamp(glm::floor(bounds.low + rounding), -limit, limit);
+    const glm::ivec2 high = glm::clamp(glm::ceil(bounds.high - rounding), -limit, limit);
+    return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+}  // namespace voxrender

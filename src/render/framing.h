@@ -1,0 +1,23 @@
+// How much room pictures need.
+#pragma once
+
+#include <string>
+
+#include "render/shot.h"
+
+namespace voxrender {
+
+// The pixels, from the anchor, that a scene's parts cover; with `focus`, only those whose name or
+// layer matches one of those globs. The floor's shadow counts when the settings ask for it.
+[[nodiscard]] Bounds<glm::dvec2> picture_bounds(const Scene& scene, const Camera& camera,
+                                                const RenderSettings& settings,
+                                                const std::vector<std::string>& focus = {});
+
+// The same parts, in scene space.
+[[nodiscard]] Bounds<glm::dvec3> scene_bounds(const Scene& scene,
+                                              const std::vector<std::string>& focus = {});
+
+// The whole pixels that hold the bounds.
+[[nodiscard]] Rect covering_pixels(const Bounds<glm::dvec2>& bounds);
+
+}  // namespace voxrender

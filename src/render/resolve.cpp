@@ -1,0 +1,134 @@
+#include "render/resolve.h"
+
+#include <algorithm>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/resolve.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace voxrender::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::CappedTag<float, tile_side> floats;
+constexpr hn::RebindToSigned<decltype(floats)> ints;
+using Floats = hn::Vec<decltype(floats)>;
+using Ints = hn::Vec<decltype(ints)>;
+
+// Squared levels, which add up nearly as light does, each times the opacity.
+struct Mix {
+    Floats red, green, blue, opacity;
+};
+
+template <int Byte>
+HWY_INLINE Floats level(Ints packed) {
+    return ConvertTo(floats, hn::ShiftRight<8 * Byte>(packed) & Set(ints, 255));
+}
+
+template <int Byte>
+HWY_INLINE Floats lit_square(Ints color, Ints light) {
+    // The half makes the truncation that of exact arithmetic.
+    const Floats lit = (level<Byte>(color) * level<Byte>(light) + Set(floats, 0.5F)) *
+                       Set(floats, 1.0F / full_light);
+    const Floats whole = Min(ConvertTo(floats, ConvertTo(ints, lit)), Set(floats, 255));
+    return whole * whole;
+}
+
+HWY_INLINE Mix load_sample(const Samples& samples, std::span<const Rgba> colors, std::size_t at) {
+    const hn::Rebind<std::uint16_t, decltype(ints)> halves;
+    const Ints material = PromoteTo(ints, LoadU(halves, &samples.material[at]));
+    const Ints color =
+        GatherIndex(ints, reinterpret_cast<const std::int32_t*>(colors.data()), material);
+    const Ints light = LoadU(ints, reinterpret_cast<const std::int32_t*>(&samples.light[at]));
+    const Floats opacity = level<3>(light);
+    return {lit_square<0>(color, light) * opacity, lit_square<1>(color, light) * opacity,
+            lit_square<2>(color, light) * opacity, opacity};
+}
+
+HWY_INLINE Mix add(const Mix& first, const Mix& second, Floats share) {
+    return {first.red + second.red * share, first.green + second.green * share,
+            first.blue + second.blue * share, first.opacity + second.opacity * share};
+}
+
+HWY_INLINE Ints pack(const Mix& mix, Floats opacity) {
+    const Floats half = Set(floats, 0.5F);
+    const Floats per_opacity = Set(floats, 1) / Max(mix.opacity, half);
+    const Ints alpha = ConvertTo(ints, opacity + half);
+    const Ints pixel = ConvertTo(ints, Sqrt(mix.red * per_opacity) + half) |
+                       hn::ShiftLeft<8>(ConvertTo(ints, Sqrt(mix.green * per_opacity) + half)) |
+                       hn::ShiftLeft<16>(ConvertTo(ints, Sqrt(mix.blue * per_opacity) + half)) |
+                       hn::ShiftLeft<24>(alpha);
+    return IfThenZeroElse(alpha == Zero(ints), pixel);
+}
+
+}  // namespace
+
+void resolve_kernel(const Samples& samples, const TileSamples& tile, std::span<const Rgba> colors,
+                    const RenderSettings& settings, std::int32_t* pixels) {
+    const int all_planes = settings.aa * settings.aa;
+    const Floats one = Set(floats, 1);
+    for (int pixel = 0; pixel < tile_pixels; pixel += hn::MaxLanes(floats)) {
+        Mix sum{Zero(floats), Zero(floats), Zero(floats), Zero(floats)};
+        Floats opacity = Zero(floats);
+        std::size_t batch = tile.first;
+        for (int done = 0; done < all_planes; done += max_planes) {
+            const int planes = std::min(max_planes, all_planes - done);
+            const std::size_t row = batch + (pixel & -tile_side) * planes + pixel % tile_side;
+            for (int plane = 0; plane < planes; ++plane) {
+                const std::size_t at = row + plane * tile_side;
+                Mix sample = load_sample(samples, colors, at);
+                if (tile.has_glass) {
+                    const Mix glass = load_sample(samples, colors, at + planes * tile_pixels);
+                    sample = add(glass, sample, one - glass.opacity / Set(floats, 255));
+                }
+                opacity = opacity + sample.opacity;
+                sum = add(
+                    sum, sample,
+                    settings.look->data ? IfThenZeroElse(sum.opacity > Zero(floats), one) : one);
+            }
+            batch += planes * tile_pixels * (tile.has_glass ? 2 : 1);
+        }
+        StoreU(pack(sum, opacity * Set(floats, 1.0F / all_planes)), ints, pixels + pixel);
+    }
+}
+
+}  // namespace voxrender::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxrender {
+
+HWY_EXPORT(resolve_kernel);
+
+std::vector<Rgba> shot_colors(const Shot& shot, const Look& look) {
+    std::vector<Rgba> colors;
+    colors.reserve(shot.scene->materials->size());
+    for (const Material& material : *shot.scene->materials) {
+        const Rgba color = shot.recolor ? recolored(material, *shot.recolor) : material.color;
+        colors.push_back(look.tone != nullptr ? look.tone(color) : color);
+    }
+    colors.resize(std::max<std::size_t>(colors.size(), 1));
+    colors[bare_light] = {full_light, full_light, full_light, 255};
+    return colors;
+}
+
+void resolve(const Samples& samples, std::span<const Rgba> colors, const RenderSettings& settings,
+             Sprite& sprite) {
+    std::array<std::int32_t, tile_pixels> pixels{};
+    for (const TileSamples& tile : samples.tiles) {
+        HWY_DYNAMIC_DISPATCH(resolve_kernel)(samples, tile, colors, settings, pixels.data());
+        const Rect shown =
+            intersection({tile.corner.x, tile.corner.y, tile_side, tile_side}, rect_of(sprite));
+        for (int y = shown.y; y < shown.y + shown.height; ++y) {
+            void* row = &sprite.image.at(shown.x - sprite.x, y - sprite.y);
+            std::memcpy(row, &pixels[(y - tile.corner.y) * tile_side + shown.x - tile.corner.x],
+                        shown.width * sizeof(Rgba));
+        }
+    }
+}
+
+}  // namespace voxrender
+#endif

@@ -1,0 +1,149 @@
+#include "render/sampling.h"
+
+#include <algorithm>
+
+#include "image/parallel.h"
+#include "render/framing.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int block_tiles = 8;  // Each way.
+constexpr int block_side = block_tiles * tile_side;
+
+struct Sampler {
+    Surroundings around;
+    const RenderSettings& settings;
+    std::vector<glm::vec2> places;
+};
+
+// Each thread's buffers.
+struct Workbench {
+    Tile tile;
+    Shaded shaded;
+    Samples samples;
+    std::vector<Footprint> boxes;
+};
+
+void append(const Shaded& shaded, int count, Samples& samples) {
+    samples.material.insert(samples.material.end(), shaded.material.begin(),
+                            shaded.material.begin() + count);
+    samples.light.insert(samples.light.end(), shaded.light.begin(), shaded.light.begin() + count);
+}
+
+// Shades what the tile's rays have hit. Returns whether anything shows.
+bool shade_hits(const Sampler& sampler, Tile& tile, Shaded& shaded) {
+    const bool shows =
+        sampler.settings.ground != Ground::shadow_alone && find_faces(sampler.around.stage, tile);
+    if (shows) {
+        sampler.settings.look->shade(sampler.around, tile, shaded);
+    } else {
+        std::fill_n(shaded.material.begin(), tile.rays.count, bare_light);
+        std::fill_n(shaded.light.begin(), tile.rays.count, Rgba{});
+    }
+    return shows;
+}
+
+// The opaque boxes and the floor, then the nearest glass in front of them.
+bool sample_batch(const Sampler& sampler, std::span<const Footprint> boxes, bool has_glass,
+                  Workbench& bench) {
+    const Stage& stage = sampler.around.stage;
+    const Ground ground = sampler.settings.ground;
+    Tile& tile = bench.tile;
+    if (ground == Ground::shadow_alone) boxes = {};
+    trace_tile(stage, boxes, has_glass ? Seen::opaque : Seen::all, tile);
+    bool shows = shade_hits(sampler, tile, bench.shaded);
+    if (ground != Ground::none) {
+        const Lanes<float> depths = tile.rays.far;
+        trace_floor(tile);
+        if (find_faces(stage, tile)) shade_floor(sampler.around, tile, bench.shaded);
+        tile.rays.far = depths;
+        shows = true;
+    }
+    append(bench.shaded, tile.rays.count, bench.samples);
+    if (!has_glass) return shows;
+
+    trace_tile(stage, boxes, Seen::glass, tile);
+    shows |= shade_hits(sampler, tile, bench.shaded);
+    append(bench.shaded, tile.rays.count, bench.samples);
+    return shows;
+}
+
+void sample_tile(const Sampler& sampler, glm::ivec2 corner, std::span<const Footprint> boxes,
+                 Workbench& bench) {
+    const Stage& stage = sampler.around.stage;
+    Samples& samples = bench.samples;
+    const auto is_glass = [&](const Footprint& box) { return stage.boxes[box.box].glass; };
+    const TileSamples added{
+        corner, samples.light.size(),
+        stage.has_glass && sampler.settings.look->lit && std::ranges::any_of(boxes, is_glass)};
+    bool shows = false;
+    for (std::span places = sampler.places; !places.empty();) {
+        const std::size_t planes = std::min<std::size_t>(places.size(), max_planes);
+        aim_tile(sampler.around.view, corner, places.first(planes), bench.tile);
+        shows |= sample_batch(sampler, boxes, added.has_glass, bench);
+        places = places.subspan(planes);
+    }
+    if (shows) return samples.tiles.push_back(added);
+    samples.material.resize(added.first);
+    samples.light.resize(added.first);
+}
+
+const Samples& sample_block(const Sampler& sampler, Rect block, std::span<const Footprint> boxes) {
+    thread_local const auto bench = std::make_unique<Workbench>();
+    bench->samples.tiles.clear();
+    bench->samples.material.clear();
+    bench->samples.light.clear();
+    bench->boxes.assign(boxes.begin(), boxes.end());
+    sort_nearest_first(bench->boxes);
+
+    // Tiles lie on a grid that starts at the anchor, whatever the window.
+    const glm::ivec2 corner = glm::ivec2(block.x, block.y) & -tile_side;
+    const glm::ivec2 end(block.x + block.width, block.y + block.height);
+    const Bins tiles =
+        make_bins(bench->boxes, corner, tile_side, (end - corner + tile_side - 1) / tile_side);
+    for (int y = 0; y < tiles.cells.y; ++y) {
+        for (int x = 0; x < tiles.cells.x; ++x) {
+            if (tiles.list(x, y).empty() && sampler.settings.ground == Ground::none) continue;
+            sample_tile(sampler, corner + glm::ivec2(x, y) * tile_side, tiles.list(x, y), *bench);
+        }
+    }
+    return bench->samples;
+}
+
+}  // namespace
+
+Rect drawn_area(const Shot& shot, const RenderSettings& settings) {
+    return intersection(covering_pixels(picture_bounds(*shot.scene, shot.camera, settings)),
+                        settings.window);
+}
+
+void sample_view(const Stage& stage, const Camera& camera, const RenderSettings& settings,
+                 Rect area, const std::function<void(const Samples&)>& take) {
+    if (area.width == 0 || area.height == 0) return;
+    const View view = make_view(camera);
+    const glm::ivec2 corner = glm::ivec2(area.x, area.y) & -tile_side;
+    const glm::ivec2 end(area.x + area.width, area.y + area.height);
+    std::vector<Beam> beams;
+    Bins blocks;
+    for_each_index(2, [&](std::size_t task) {
+        if (task == 0) {
+            blocks = make_bins(footprints(stage, view, Seen::all), corner, block_side,
+                               (end - corner + block_side - 1) / block_side);
+        } else if (settings.look->lit || settings.ground != Ground::none) {
+            beams = make_beams(stage, settings.sun, camera);
+        }
+    });
+    const Sampler sampler{{stage, view, beams, -sun_view(settings.sun, camera).forward},
+                          settings,
+                          sample_places(settings.aa)};
+    for_each_index(std::size_t(blocks.cells.x) * blocks.cells.y, [&](std::size_t index) {
+        const int x = index % blocks.cells.x;
+        const int y = index / blocks.cells.x;
+        const Rect block{corner.x + x * block_side, corner.y + y * block_side, block_side,
+                         block_side};
+        take(sample_block(sampler, intersection(block, area), blocks.list(x, y)));
+    });
+}
+
+}  // namespace voxrender

@@ -1,0 +1,30 @@
+// One picture to make, and the settings that all pictures of a job share.
+#pragma once
+
+#include <memory>
+
+#include "image/image.h"
+#include "model/scene.h"
+#include "rig/recolor.h"
+#include "shaders/look.h"
+#include "trace/camera.h"
+
+namespace voxrender {
+
+struct Shot {
+    std::shared_ptr<const Scene> scene;  // Shots that share it, and a camera, share their rays.
+    Camera camera;
+    std::shared_ptr<const Recolor> recolor;
+};
+
+enum class Ground : std::uint8_t { none, shadow, shadow_alone };
+
+struct RenderSettings {
+    const Look* look = &studio_look;
+    int aa = 2;  // Samples a pixel, each way.
+    Ground ground = Ground::none;
+    Sun sun;
+    Rect window;  // The cell, in pixels from the anchor. Nothing outside it is drawn.
+};
+
+}  // namespace voxrender

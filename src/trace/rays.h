@@ -1,0 +1,93 @@
+// Batches of rays, and the SIMD kernel that tests them against boxes. The kernel alone decides a
+// hit, and its answer does not depend on the order of the boxes or on extra ones, so any way of
+// finding candidates gives the same pixels.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "trace/stage.h"
+
+namespace voxrender {
+
+inline constexpr int batch_size = 256;
+inline constexpr int ray_group = 16;  // The widest vector.
+
+template <class T>
+struct alignas(64) Lanes : std::array<T, batch_size> {};
+
+using Vectors = std::array<Lanes<float>, 3>;
+
+inline constexpr float unlimited = 1e30F;
+inline constexpr float blocked = -1e30F;  // As `far`: the ray is unused, or in shadow.
+
+struct Rays {
+    Vectors origin;
+    Vectors direction;  // Of parallel rays, only the first group is read.
+    Lanes<float> far;   // Shrinks to each hit.
+    float near = 0;
+    int count = 0;  // A multiple of ray_group.
+    bool parallel = false;
+
+    // The kernel's copy of each group of rays, in the space of the body that it last met.
+    struct Local {
+        Vectors origin;
+        Vectors direction;
+        Vectors inverse;
+        std::array<std::uint32_t, batch_size / ray_group> body;
+        std::uint32_t direction_body;
+    } local;
+
+    [[nodiscard]] glm::vec3 origin_of(int i) const {
+        return {origin[0][i], origin[1][i], origin[2][i]};
+    }
+    [[nodiscard]] glm::vec3 direction_of(int i) const {
+        const int lane = parallel ? 0 : i;
+        return {direction[0][lane], direction[1][lane], direction[2][lane]};
+    }
+    void set_parallel(glm::vec3 along) {
+        parallel = true;
+        for (int axis = 0; axis < 3; ++axis) {
+            std::fill_n(direction[axis].begin(), ray_group, along[axis]);
+        }
+    }
+};
+
+inline constexpr std::int32_t no_hit = -1;
+inline constexpr int cell_bits = 10;
+static_assert(max_box_side <= 1 << cell_bits);
+
+struct Hits {
+    Lanes<std::int32_t> box_side;  // 8 * box + side, or no_hit.
+    Lanes<std::int32_t> cell;      // From the box's low corner, cell_bits an axis, x lowest.
+    Lanes<float> u;                // Across the cell's face, along axis (side / 2 + 1) % 3.
+    Lanes<float> v;
+};
+
+// Call these after writing new rays, before tracing them.
+inline void begin_rays(Rays& rays) {
+    rays.local.body.fill(UINT32_MAX);
+    rays.local.direction_body = UINT32_MAX;
+}
+
+inline void begin_rays(Rays& rays, Hits& hits) {
+    begin_rays(rays);
+    std::fill_n(hits.box_side.begin(), rays.count, no_hit);
+}
+
+// A box that the rays from `begin` up to `end` may hit, none of them before `distance`.
+struct Candidate {
+    std::uint32_t box = 0;
+    int begin = 0;
+    int end = 0;
+    float distance = blocked;
+};
+
+// Keeps, for each ray, the nearest box that it enters. `far` includes the body's bias.
+void find_hits(const Stage& stage, std::span<const Candidate> candidates, Rays& rays, Hits& hits);
+
+// Sets `far` to `blocked` where a ray touches a box between `near` and `far`.
+void find_blockers(const Stage& stage, std::span<const Candidate> candidates, Rays& rays);
+
+}  // namespace voxrender

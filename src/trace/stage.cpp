@@ -1,0 +1,62 @@
+#include "trace/stage.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace voxrender {
+namespace {
+
+Body make_body(const Transform& to_scene, float bias) {
+    const Transform from_scene = glm::inverse(to_scene);
+    Body body{.to_scene = to_scene, .from_scene = from_scene, .bias = bias};
+    for (int side = 0; side < 6; ++side) {
+        const glm::dvec3 across = glm::transpose(from_scene)[side / 2];
+        body.normals[side] = glm::normalize(side % 2 == 0 ? -across : across);
+    }
+    return body;
+}
+
+}  // namespace
+
+std::unique_ptr<const Stage> make_stage(const Scene& scene) {
+    static std::atomic<std::uint64_t> stages_made = 0;
+    auto stage = std::make_unique<Stage>();
+    stage->scene = scene;
+    stage->id = ++stages_made;
+    stage->bodies.push_back(make_body(Transform(1.0), 0));
+    std::size_t box_count = 0;
+    for (const PlacedPart& placed : scene.parts) box_count += placed.part->shape->boxes.size();
+    stage->boxes.reserve(box_count);
+
+    for (std::uint32_t index = 0; index < scene.parts.size(); ++index) {
+        const auto& [part, to_scene] = scene.parts[index];
+        const int ranks_above = part_ranks - 1 - std::clamp(part->rank, 0, part_ranks - 1);
+        const float bias = max_bias * ranks_above / part_ranks;
+        const Body& last = stage->bodies.back();
+        if (index == 0 || last.to_scene != to_scene || last.bias != bias) {
+            stage->bodies.push_back(make_body(to_scene, bias));
+        }
+        const glm::mat3 axes(part->lattice.axes);
+        const glm::vec3 offset(part->lattice.offset);
+        for (const Box& box : part->shape->boxes) {
+            const glm::vec3 first = axes * glm::vec3(box.low) + offset;
+            const glm::vec3 second = axes * glm::vec3(box.high) + offset;
+            stage->boxes.push_back({.low = glm::min(first, second),
+                                    .high = glm::max(first, second),
+                                    .box = &box,
+                                    .body = static_cast<std::uint32_t>(stage->bodies.size() - 1),
+                                    .part = index,
+                                    .glass = box.glass,
+                                    .has_holes = box.fill == Fill::porous || box.cut_out});
+            stage->has_glass |= box.glass;
+        }
+    }
+    return stage;
+}
+
+Transform shape_to_scene(const PlacedPart& placed) {
+    const Lattice& lattice = placed.part->lattice;
+    return placed.to_scene * translation(lattice.offset) * Transform(glm::dmat3(lattice.axes));
+}
+
+}  // namespace voxrender

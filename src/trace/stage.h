@@ -1,0 +1,63 @@
+// A scene laid out for tracing: one flat list of boxes, each in the space of a rigid body.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "model/scene.h"
+
+namespace voxrender {
+
+// Parts that share a transform and a rank. Their boxes lie on one lattice, so they tie exactly.
+struct Body {
+    Transform to_scene{1.0};
+    glm::mat4 from_scene{1.0F};
+    std::array<glm::vec3, 6> normals{};  // Of each side, in scene space.
+    // Added to hit distances. Bodies share planes all the time, and rounding must not pick the
+    // winner. It is never negative, so that a box's bounds still hold its hits.
+    float bias = 0;
+};
+
+inline constexpr float max_bias = 1.0F / 32;
+
+struct StageBox {
+    glm::vec3 low{0.0F};  // Whole numbers, in its body's space.
+    glm::vec3 high{0.0F};
+    const Box* box = nullptr;
+    std::uint32_t body = 0;
+    std::uint32_t part = 0;
+    bool glass = false;
+    bool has_holes = false;  // Its surface, and not only its sides, decides a hit.
+};
+
+struct Bvh;
+
+struct Stage {
+    Scene scene;
+    std::vector<Body> bodies;     // The first is the floor, which has no boxes.
+    std::vector<StageBox> boxes;  // At equal distances the later wins.
+    bool has_glass = false;
+    std::uint64_t id = 0;  // Tells stages apart in caches.
+
+    mutable std::once_flag bvh_built;  // On first use: see bvh.h.
+    mutable std::shared_ptr<Bvh> bvh;
+};
+
+// Which boxes a ray can meet.
+enum class Seen : std::uint8_t { all, opaque, glass };
+
+[[nodiscard]] inline bool is_seen(const StageBox& box, Seen seen) {
+    return seen == Seen::all || box.glass == (seen == Seen::glass);
+}
+
+inline constexpr std::size_t max_stage_boxes = 40'000'000;
+
+[[nodiscard]] std::unique_ptr<const Stage> make_stage(const Scene& scene);
+
+// From a part's shape to scene space.
+[[nodiscard]] Transform shape_to_scene(const PlacedPart& placed);
+
+}  // namespace voxrender

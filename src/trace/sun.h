@@ -1,0 +1,34 @@
+// Sunlight and its shadows. Glass casts none.
+#pragma once
+
+#include <vector>
+
+#include "trace/tile.h"
+
+namespace voxrender {
+
+// It keeps its place beside the viewer while the model turns.
+struct Sun {
+    double azimuth_degrees = -35;  // 0 is behind the viewer, and 90 on the viewer's right.
+    double elevation_degrees = 42;
+    double softness_degrees = 0;  // The radius of its disc.
+};
+
+// Looks along the light, for a model that is turned as `camera` says.
+[[nodiscard]] View sun_view(const Sun& sun, const Camera& camera);
+
+// The light from one point of the sun's disc.
+struct Beam {
+    View view;
+    std::vector<glm::mat4> body_to_view;
+    Bins bins;  // Each list starts nearest the sun.
+};
+
+[[nodiscard]] std::vector<Beam> make_beams(const Stage& stage, const Sun& sun,
+                                           const Camera& camera);
+
+// How much of the sun reaches each of the tile's hits, from 0 to 1.
+void trace_sunlight(const Stage& stage, std::span<const Beam> beams, const Tile& tile,
+                    Lanes<float>& sunlight);
+
+}  // namespace voxrender

@@ -1,0 +1,32 @@
+// What a box shows at a point, and what a ray meets inside a box with holes.
+#pragma once
+
+#include <optional>
+
+#include "trace/stage.h"
+
+namespace voxrender {
+
+// The scene's material on one side of a cell, both in the body's space; 0 for none.
+[[nodiscard]] int material_at(const Stage& stage, const StageBox& box, int side, glm::ivec3 cell);
+
+// A ray in a box's body space, and where it crosses the box.
+struct Crossing {
+    glm::vec3 origin{0.0F};
+    glm::vec3 direction{0.0F};  // No component is zero.
+    float near = 0;             // Nothing up to this distance counts.
+    // A shadow is cast by either face of a side, and by a cell that the ray starts in.
+    bool shadow = false;
+};
+
+struct Piercing {
+    float distance = 0;
+    int side = 0;
+    glm::ivec3 cell{0};
+};
+
+// Requires a ray that passes through the box.
+[[nodiscard]] std::optional<Piercing> pierce(const Stage& stage, const StageBox& box,
+                                             const Crossing& ray);
+
+}  // namespace voxrender

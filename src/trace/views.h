@@ -1,0 +1,27 @@
+// The named camera positions.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace voxrender {
+
+struct NamedView {
+    std::string_view name;
+    double angle_degrees = 0;
+    double elevation_degrees = 0;
+    double distance = 0;  // In voxels; 0 is orthographic.
+    double scale = 4;     // Pixels a voxel, unless the user says otherwise.
+};
+
+inline constexpr std::array<NamedView, 7> views = {{
+    {"front", 0, 0},
+    {"right", 90, 0},
+    {"back", 180, 0},
+    {"left", 270, 0},
+    {"top", 0, 90},
+    {"iso", 45, 30},
+    {"game", 0, 45.6, 430, 3},
+}};
+
+}  // namespace voxrender
