@@ -1,0 +1,65 @@
+// voxrender export: a built-in table, as the starting point for one's own.
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "core/built_in.h"
+#include "core/text.h"
+#include "rig/rig.h"
+
+namespace voxrender {
+namespace {
+
+const Names tables = {"poses", "clips", "rig", "palette"};
+
+struct ExportOptions {
+    std::string table;
+    std::string rig = built_in_rig_names().front();
+    Path out;
+};
+
+std::string_view table_text(const ExportOptions& options) {
+    if (options.table == "palette") return built_in_file("palettes/default.toml");
+    const std::string folder = options.table == "rig" ? "rigs" : options.table;
+    const BuiltInFile* file = find_named(built_in_files(), folder + "/" + options.rig + ".toml");
+    if (file != nullptr) return file->bytes;
+    throw Error("--rig", fmt::format("the {} rig has no built-in {}", options.rig, options.table));
+}
+
+int run_export(const ExportOptions& options) {
+    const std::string_view text = table_text(options);
+    const Path& out = options.out;
+    std::error_code absent;
+    if (out.empty() || out == "-") {
+        fmt::print("{}", text);
+    } else if (std::filesystem::is_regular_file(out, absent) && read_file(out) != text) {
+        throw Error(out, "it exists and may hold your edits; remove it or choose another name");
+    } else {
+        write_file(out, text);
+    }
+    return exit_fine;
+}
+
+}  // namespace
+
+Command export_command() {
+    const auto options = std::make_shared<ExportOptions>();
+    const auto set_table = [options](const OptionValue& value) {
+        options->table = tables[choice_value(value, "table", tables)];
+    };
+    const auto set_rig = [options](const OptionValue& value) {
+        options->rig =
+            built_in_rig_names()[choice_value(value, "built-in rig", built_in_rig_names())];
+    };
+    return {
+        .name = "export",
+        .summary = "Write out a built-in table, to start your own from",
+        .options = {required(positional({"table", "TABLE", "One of " + join(tables), set_table})),
+                    {"rig", "NAME", "Whose table: " + join(built_in_rig_names(), " (default) or "),
+                     set_rig},
+                    with_letter('o',
+                                path_option("out", "FILE", "A new file (default: standard output)",
+                                            options->out))},
+        .run = [options](const Reporter&) { return run_export(*options); }};
+}
+
+}  // namespace voxrender

@@ -1,0 +1,245 @@
+#include "rig/stage.h"
+
+namespace voxrender {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsSupersetOf;
+using testing::Not;
+using vox_writer::Object;
+
+Object worn(const std::string& name, std::vector<Voxel> voxels = {{16, 12, 20, 1}}) {
+    return {name, {32, 24, 48}, std::move(voxels)};
+}
+
+std::vector<Object> nine_parts() {
+    std::vector<Object> objects;
+    for (const char* name : {"torso", "braco_d", "antebraco_d", "braco_e", "antebraco_e", "coxa_d",
+                             "canela_d", "coxa_e", "canela_e"}) {
+        objects.push_back(worn(name));
+    }
+    return objects;
+}
+
+// One voxel behind the marker, and one 10 in front.
+Object weapon(const std::string& name = "") {
+    return {name, {3, 14, 3}, {{1, 1, 1, 241}, {1, 2, 1, 255}, {1, 12, 1, 241}}};
+}
+
+struct Dressing : StageTest {
+    Dressing() {
+        std::vector<Object> body = nine_parts();
+        body.push_back(worn("cabeca", {{16, 12, 36, 250}}));
+        write("corpo.vox", body, 10);
+        write("espada.vox", {weapon()}, 20);
+        write("escudo.vox", {{"", {2, 1, 1}, {{0, 0, 0, 1}, {1, 0, 0, 255}}}}, 21);
+        write("katana.vox", {weapon()}, 22);
+        write("pistola.vox", {weapon()}, 23);
+        write("bainha.vox", {worn("bainha")}, 24);
+        write("manto_guerreiro.vox",
+              {worn("manto", {{11, 7, 31, 1}, {20, 8, 10, 1}, {16, 5, 26, 1}})}, 25);
+        write("manto_mago.vox", {worn("manto", {{11, 7, 31, 1}, {20, 8, 2, 1}})}, 26);
+        write("hat.vox", {worn("chapeu")}, 30);
+    }
+
+    void pose(const std::string& keys) {
+        options.poses = write("poses.toml", "[[pose]]\nname = 'p'\n" + keys);
+        options.pose = {"p"};
+    }
+
+    int shade(const std::vector<Path>& files, const std::string& part) {
+        return material_of(stance(files), part).color.r;
+    }
+};
+
+TEST_F(Dressing, AFaceReplacesTheHeadAndKeepsItsOwnPalette) {
+    write("face.vox", {worn("cabeca")}, 40);
+    EXPECT_EQ(shade({"corpo.vox", "face.vox"}, "cabeca"), 40);
+    EXPECT_EQ(shade({"corpo.vox", "face.vox"}, "torso"), 10);
+    EXPECT_EQ(stance({"corpo.vox", "face.vox"}).scene.parts.size(), 10U);
+    EXPECT_EQ(messages, "");
+}
+
+TEST_F(Dressing, PiecesMeetByTheirCanvasWhateverTheirWorldPosition) {
+    Object hat = worn("cabelo", {{17, 12, 44, 245}});
+    hat.position = {100, -30, 7};
+    write("far.vox", {hat}, 41);
+    EXPECT_TRUE(near(extent_of(stance({"corpo.vox", "far.vox"}), "cabelo").low, {1, 0, 44}));
+}
+
+TEST_F(Dressing, ACroppedObjectKeepsItsPlaceBesideAWholeOne) {
+    std::vector<Object> objects = nine_parts();
+    objects.push_back({"cabeca", {2, 2, 2}, {{0, 0, 0, 1}}, {0, 0, 12}});
+    write("cropped.vox", objects, 42);
+    EXPECT_TRUE(near(extent_of(stance({"cropped.vox"}), "cabeca").low, {-1, -1, 35}));
+    EXPECT_THAT(messages, HasSubstr("canvas is 32x24x48"));
+}
+
+TEST_F(Dressing, HairAndHatsAreOneSlotThatHoodsAndHelmetsDisplace) {
+    write("hair.vox", {worn("cabelo")}, 43);
+    EXPECT_THAT(part_names(stance({"corpo.vox", "hat.vox", "hair.vox"})), Not(Contains("chapeu")));
+    EXPECT_THAT(messages, HasSubstr("hat.vox: warning: nothing of it is drawn"));
+    EXPECT_THAT(messages, HasSubstr("--each"));
+    for (const char* name : {"capuz", "elmo"}) {
+        write("cover.vox", {worn(name)}, 44);
+        const Names names = part_names(stance({"corpo.vox", "cover.vox", "hair.vox"}));
+        EXPECT_THAT(names, IsSupersetOf({name, "cabeca"}));
+        EXPECT_THAT(names, Not(Contains("cabelo")));
+    }
+}
+
+TEST_F(Dressing, AnOutfitTakesItsHeadFromTheBodyAboveItOrFromTheDefaultFace) {
+    write("skins/armour/knight.VOX", nine_parts(), 45);
+    EXPECT_EQ(shade({"skins/armour/knight.VOX"}, "cabeca"), 10);
+    EXPECT_EQ(shade({"skins/armour/knight.VOX"}, "torso"), 45);
+    EXPECT_EQ(load({"skins/armour/knight.VOX"}).files.at(1), scratch.path / "corpo.vox");
+    options.face = write("face.vox", {worn("cabeca")}, 46);
+    EXPECT_EQ(shade({"skins/armour/knight.VOX"}, "cabeca"), 46);
+    EXPECT_EQ(shade({"corpo.vox"}, "cabeca"), 10);
+}
+
+TEST_F(Dressing, AHatOrAWeaponAloneIsDrawnAloneAndOnce) {
+    options.whole_table = true;
+    EXPECT_EQ(load({"hat.vox"}).stances.size(), 1U);
+    EXPECT_THAT(part_names(stance({"hat.vox"})), ElementsAre("chapeu"));
+    const Stance sword = stance({"espada.vox"});
+    EXPECT_TRUE(near(extent_of(sword, "").high, {1, 6, 2}));
+    EXPECT_EQ(sword.scene.parts.at(0).part->shape->texels.size(), 2U);
+    EXPECT_EQ(material_of(sword, "").ramp, "tier");
+}
+
+TEST_F(Dressing, AFileFollowsARigWhenMoreThanHalfItsNamesDo) {
+    write("most.vox", {worn("cabeca"), worn("cabelo"), worn("Torso")}, 47);
+    EXPECT_THAT(part_names(stance({"most.vox"})), ElementsAre("cabeca", "cabelo"));
+    EXPECT_THAT(
+        messages,
+        HasSubstr(
+            R"("Torso" is no part of the humanoid rig, and is left out; did you mean "torso"?)"));
+    write("half.vox", {worn("cabeca"), worn("table")}, 48);
+    EXPECT_THAT(part_names(stance({"half.vox"})), ElementsAre("cabeca", "table"));
+}
+
+TEST_F(Dressing, Slot255IsAColourInAnOrdinaryScene) {
+    const auto voxels = [&](const Path& file) {
+        return stance({file}).scene.parts.at(0).part->shape->texels.size();
+    };
+    const Object one{"", {3, 1, 1}, {{0, 0, 0, 1}, {2, 0, 0, 255}}};
+    EXPECT_EQ(voxels(write("lone.vox", {one}, 1)), 1U);
+    EXPECT_EQ(voxels(write("grey.vox", vox_writer::scene({one}))), 2U);
+    EXPECT_EQ(voxels(write("two.vox", {{"", {3, 1, 1}, {{0, 0, 0, 255}, {2, 0, 0, 255}}}}, 1)), 2U);
+    EXPECT_EQ(voxels(write("cap.vox",
+                           {worn("cabelo", {{0, 0, 0, 255}, {2, 0, 0, 255}, {4, 0, 0, 1}})}, 1)),
+              1U);
+}
+
+TEST_F(Dressing, AWeaponHangsByTheCentreOfItsMarker) {
+    const Extent sword = extent_of(stance({"corpo.vox", "espada.vox"}), "espada");
+    EXPECT_TRUE(near(sword.low, {6.5, -1.5, 17}));
+    EXPECT_TRUE(near(sword.high, {7.5, 10.5, 18}));
+}
+
+TEST_F(Dressing, OnePistolIsInBothHandsOrBothHolsters) {
+    const Extent drawn = extent_of(stance({"corpo.vox", "pistola.vox"}), "pistola");
+    EXPECT_TRUE(near({drawn.low.x, drawn.high.x, drawn.low.z}, {-7.5, 7.5, 17}));
+    pose("set = 'pistols'\nweapons = 'stowed'");
+    EXPECT_TRUE(near(extent_of(stance({"corpo.vox"}), "pistola").low, {-6.3, -4, 11.5}));
+    EXPECT_THAT(messages, HasSubstr("coldre.vox: warning: the pistols set is drawn without it"));
+}
+
+TEST_F(Dressing, ASetIsFilledFromTheFilesThenFromTheDefaults) {
+    pose("set = 'sword_shield'");
+    write("espada_solar.vox", {weapon()}, 50);
+    write("skins/arma/sword_shield/flame.vox", {weapon()}, 51);
+    EXPECT_EQ(shade({"corpo.vox"}, "espada"), 20);
+    EXPECT_EQ(shade({"corpo.vox", "espada_solar.vox"}, "espada"), 50);
+    EXPECT_EQ(shade({"corpo.vox", "skins/arma/sword_shield/flame.vox"}, "espada"), 51);
+    EXPECT_EQ(shade({"corpo.vox", "espada_solar.vox"}, "escudo"), 21);
+    EXPECT_EQ(shade({"corpo.vox"}, "manto"), 25);
+    EXPECT_EQ(shade({"corpo.vox", "manto_mago.vox"}, "manto"), 26);
+    EXPECT_EQ(shade({"corpo.vox", "manto_guerreiro.vox", "manto_mago.vox"}, "manto"), 25);
+    EXPECT_THAT(part_names(stance({"corpo.vox", "katana.vox"})), Not(Contains("katana")));
+}
+
+TEST_F(Dressing, AHeldFileStandsInForTheSetsWeapon) {
+    options.hold = {{"right_hand", write("axe.vox", {weapon()}, 52)}};
+    pose("set = 'sword_shield'");
+    EXPECT_THAT(part_names(stance({"corpo.vox"})), Not(Contains("espada")));
+    EXPECT_TRUE(near(extent_of(stance({"corpo.vox"}), "axe").high, {7.5, 10.5, 18}));
+    pose("set = 'sword_shield'\nweapons = 'stowed'");
+    EXPECT_LT(extent_of(stance({"corpo.vox"}), "axe").high.x, 0);
+    options.hold[0].socket = "rigt_hand";
+    EXPECT_THAT(error_of([&] { load({"corpo.vox"}); }), HasSubstr("did you mean \"right_hand\"?"));
+}
+
+TEST_F(Dressing, AStowedShieldLiesOverTheCloak) {
+    pose("set = 'sword_shield'\nweapons = 'stowed'");
+    EXPECT_NEAR(extent_of(stance({"corpo.vox"}), "escudo").high.y, 5 - 12, 1e-9);
+    pose("weapons = 'stowed'");
+    EXPECT_TRUE(
+        near(centre_of(extent_of(stance({"corpo.vox", "escudo.vox"}), "escudo")), {0, -4.6, 26}));
+}
+
+TEST_F(Dressing, ScabbardsAndHolstersAlsoComeAsMarkerFiles) {
+    write("small/bainha.vox", {weapon("bainha")}, 53);
+    write("small/coldre.vox", {weapon()}, 54);
+    pose("set = 'katana'\nweapons = 'stowed'");
+    const Stance stowed = stance({"corpo.vox", "small/bainha.vox", "small/coldre.vox"});
+    EXPECT_EQ(std::ranges::count(part_names(stowed), "bainha"), 1);
+    EXPECT_EQ(std::ranges::count(part_names(stowed), "coldre"), 2);
+    EXPECT_EQ(material_of(stowed, "bainha").color.r, 53);
+    EXPECT_LT(extent_of(stowed, "bainha").high.x, -4);
+    const Extent hilt = extent_of(stowed, "katana");
+    EXPECT_LT(glm::distance(hilt.low, hilt.high), 3) << "the blade is inside the scabbard";
+}
+
+TEST_F(Dressing, TheRingsCircleGlowsInTheTierRampWhileDrawn) {
+    pose("set = 'ring'");
+    const Stance drawn = stance({"corpo.vox"});
+    EXPECT_TRUE(near(extent_of(drawn, "circle").low, {0, -7, 19}));
+    EXPECT_TRUE(near(extent_of(drawn, "circle").high, {14, 7, 20}));
+    EXPECT_EQ(material_of(drawn, "circle").ramp, "tier");
+    EXPECT_GT(material_of(drawn, "circle").emission, 0);
+    pose("set = 'ring'\nweapons = 'stowed'");
+    EXPECT_THAT(part_names(stance({"corpo.vox"})), Not(Contains("circle")));
+}
+
+TEST_F(Dressing, ACloakHangsSwaysAndKeepsOffTheLegsAndTheFloor) {
+    const auto cloak = [&](const std::string& keys) {
+        pose(keys);
+        return extent_of(stance({"corpo.vox", "manto_mago.vox"}), "manto");
+    };
+    EXPECT_TRUE(near(cloak("").low, {-5, -5, 2}));
+    EXPECT_TRUE(near(cloak("sway = 90").low, {-5, -34, 32}));
+    EXPECT_TRUE(near(cloak("sway = 90\nturn.manto = [0, 0, 0]").low, {-5, -5, 2}));
+    EXPECT_NEAR(cloak("turn.torso = [30, 0, 0]").high.y - cloak("turn.torso = [30, 0, 0]").low.y, 2,
+                1e-6);
+    EXPECT_LT(cloak("turn.coxa_d = [-60, 0, 0]").low.y, -18);
+    EXPECT_NEAR(cloak("move = [0, 0, -8]").low.z, 0.2, 0.2);
+}
+
+TEST_F(Dressing, LaterPartsOfTheRigWinWhereFacesCoincide) {
+    std::map<std::string, int> rank;
+    for (const auto& placed :
+         stance({"espada.vox", "hat.vox", "bainha.vox", "corpo.vox"}).scene.parts) {
+        rank[placed.part->name] = placed.part->rank;
+    }
+    const Names order = {"torso",  "cabeca",   "chapeu", "antebraco_d", "braco_e",
+                         "coxa_d", "canela_e", "bainha", "espada"};
+    for (std::size_t i = 1; i < order.size(); ++i)
+        EXPECT_LT(rank.at(order[i - 1]), rank.at(order[i]));
+}
+
+TEST_F(Dressing, OnlyAndHideChooseParts) {
+    options.only = {"*_d", "espada", "manto"};
+    options.hide = {"c*"};
+    EXPECT_THAT(part_names(stance({"corpo.vox", "espada.vox"})),
+                ElementsAre("braco_d", "antebraco_d", "espada"));
+    EXPECT_EQ(messages, "");
+    options.only = {"tosro"};
+    EXPECT_THAT(error_of([&] { load({"corpo.vox"}); }), HasSubstr("did you mean \"torso\"?"));
+}
+
+}  // namespace
+}  // namespace voxrender
