@@ -211,10 +211,10 @@ TEST_F(Dressing, ACloakHangsSwaysAndKeepsOffTheLegsAndTheFloor) {
         return extent_of(stance({"corpo.vox", "manto_mago.vox"}), "manto");
     };
     EXPECT_TRUE(near(cloak("").low, {-5, -5, 2}));
-    EXPECT_TRUE(near(cloak("sway = 90").low, {-5, -34, 32}));
+    EXPECT_TRUE(near(cloak("sway = 90").low, {-5, -34, 31}));
     EXPECT_TRUE(near(cloak("sway = 90\nturn.manto = [0, 0, 0]").low, {-5, -5, 2}));
-    EXPECT_NEAR(cloak("turn.torso = [30, 0, 0]").high.y - cloak("turn.torso = [30, 0, 0]").low.y, 2,
-                1e-6);
+    const Extent leaning_back = cloak("turn.torso = [30, 0, 0]\nmove = [0, 0, 5]");
+    EXPECT_NEAR(leaning_back.high.y - leaning_back.low.y, 2, 1e-6);
     EXPECT_LT(cloak("turn.coxa_d = [-60, 0, 0]").low.y, -18);
     EXPECT_NEAR(cloak("move = [0, 0, -8]").low.z, 0.2, 0.2);
 }

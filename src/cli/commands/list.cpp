@@ -1,0 +1,106 @@
+// voxrender list: the names that the options accept.
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "core/text.h"
+#include "job/options.h"
+#include "rig/recolor.h"
+#include "rig/rig.h"
+#include "shaders/look.h"
+
+namespace voxrender {
+namespace {
+
+const Names kinds = {"poses", "clips", "palettes", "views", "looks", "rigs", "joints", "sockets"};
+
+struct ListOptions {
+    std::string kind;  // Empty for all.
+    JobOptions job;
+};
+
+// "hair/red".
+Names swatch_names(const Path& palette) {
+    Names names;
+    for (const Swatch& swatch : load_palette(palette))
+        names.push_back(swatch.ramp + "/" + swatch.name);
+    return names;
+}
+
+Names look_names() {
+    Names names;
+    for (const Look* look : all_looks()) names.emplace_back(look->name);
+    return names;
+}
+
+// Names that differ only after their last slash share a line.
+void print_grouped(const Names& names) {
+    constexpr std::size_t width = 96;
+    std::string line;
+    std::string group;
+    for (const std::string& name : names) {
+        const std::string prefix = name.substr(0, name.rfind('/') + 1);
+        const std::string rest = name.substr(prefix.size());
+        if (!line.empty() && prefix == group && line.size() + rest.size() < width) {
+            line += ", " + rest;
+            continue;
+        }
+        if (!line.empty()) fmt::print("  {}\n", line);
+        line = prefix.empty() ? name : fmt::format("{} {}", prefix, rest);
+        group = prefix;
+    }
+    if (!line.empty()) fmt::print("  {}\n", line);
+}
+
+int run_list(ListOptions& options, const Reporter& reporter) {
+    JobOptions& job = options.job;
+    apply_project_defaults(job, job.actor);
+    const Moves moves = list_moves(job.actor, *make_asset_cache(), reporter);
+    const std::vector<Names> lists = {moves.poses,     moves.clips,  swatch_names(job.palette),
+                                      names_of(views), look_names(), built_in_rig_names(),
+                                      moves.joints,    moves.sockets};
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        if (lists[i].empty()) continue;
+        if (options.kind == kinds[i]) fmt::print("{}\n", join(lists[i], "\n"));
+        if (!options.kind.empty()) continue;
+        fmt::print("{}{} ({})\n", i == 0 ? "" : "\n", kinds[i], lists[i].size());
+        print_grouped(lists[i]);
+    }
+    return exit_fine;
+}
+
+}  // namespace
+
+Command list_command() {
+    const auto options = std::make_shared<ListOptions>();
+    const auto add_word = [options](const OptionValue& value) {
+        std::error_code absent;
+        const bool is_file = value.text == "-" || Path(value.text).has_extension() ||
+                             std::filesystem::is_regular_file(value.text, absent);
+        if (is_file) {
+            options->job.actor.files.push_back(path_value(value));
+        } else if (options->kind.empty()) {
+            options->kind = kinds[choice_value(value, "list", kinds)];
+        } else {
+            throw Error(value.where, "name one list, or none to see them all");
+        }
+    };
+    Command command{
+        .name = "list",
+        .summary = "Show the poses, clips, palettes, views and looks",
+        .options = {{.name = "what",
+                     .value_name = "WHAT",
+                     .help = "One list, a name a line: " + join(kinds) +
+                             ". Model files narrow it to what they have",
+                     .set = add_word,
+                     .repeats = true,
+                     .positional = true}},
+        .run = [options](const Reporter& reporter) { return run_list(*options, reporter); }};
+    for (Option& option : job_options(options->job)) {
+        if (has_name({"rig", "poses", "palette", "assets", "package", "root"}, option.name)) {
+            command.options.push_back(std::move(option));
+        }
+    }
+    return command;
+}
+
+}  // namespace voxrender
