@@ -50,6 +50,12 @@ Posture solve_unspun(const Skeleton& skeleton, Pose pose) {
     return solve_pose(skeleton, pose);
 }
 
+void add_to_joint(Pose& pose, const std::string& joint, glm::dvec3 degrees, glm::dvec3 shift) {
+    glm::dmat3& turn = pose.turn.try_emplace(joint, 1.0).first->second;
+    turn = turn * euler_rotation(degrees);
+    pose.shift.try_emplace(joint, 0.0).first->second += shift;
+}
+
 // Joint by joint, so that hands and blades travel in arcs.
 Pose mix_postures(const Skeleton& skeleton, const Posture& from, const Posture& to, double share) {
     Pose pose{.move = glm::mix(from.move, to.move, share),
@@ -57,7 +63,6 @@ Pose mix_postures(const Skeleton& skeleton, const Posture& from, const Posture& 
     for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
         const std::string& name = skeleton.joints[joint].name;
         pose.turn.emplace(name, slerp(from.turns[joint], to.turns[joint], share));
-        pose.shift.emplace(name, glm::mix(from.shifts[joint], to.shifts[joint], share));
     }
     for (std::size_t socket = 0; socket < from.holds.size(); ++socket) {
         const auto slide = [&](const Posture& posture) {
@@ -78,6 +83,10 @@ Pose pose_between(const Skeleton& skeleton, const Span& span) {
     const Posture from = solve_unspun(skeleton, span.from);
     const Posture to = solve_unspun(skeleton, span.to);
     Pose pose = mix_postures(skeleton, from, to, span.share);
+    // As written: a posture's shifts include what planting its feet took.
+    for (const auto& [joint, shift] : span.from.shift) pose.shift[joint] = shift * (1 - span.share);
+    for (const auto& [joint, shift] : span.to.shift)
+        add_to_joint(pose, joint, {0, 0, 0}, shift * span.share);
     const Posture loose = solve_pose(skeleton, pose);
     pose.ground = span.from.ground && span.to.ground;
 
@@ -104,12 +113,6 @@ Pose pose_between(const Skeleton& skeleton, const Span& span) {
     pose.gear = gear_at(span);
     pose.spin_degrees = spin_at(span);
     return pose;
-}
-
-void add_to_joint(Pose& pose, const std::string& joint, glm::dvec3 degrees, glm::dvec3 shift) {
-    glm::dmat3& turn = pose.turn.try_emplace(joint, 1.0).first->second;
-    turn = turn * euler_rotation(degrees);
-    pose.shift.try_emplace(joint, 0.0).first->second += shift;
 }
 
 void add_wave(const Wave& wave, double progress, Pose& pose) {

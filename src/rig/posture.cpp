@@ -82,23 +82,26 @@ std::optional<glm::dvec3> straight_leg_end(const Chain& chain, glm::dvec3 target
 }
 
 // A foot has no ankle and tilts with the shin, so the height of the limb's end that rests its
-// lowest corner on the target is found by halving.
+// lowest corner on the target is found by halving. The least bend of a knee drives the toe down,
+// and only a deep bend lifts it clear; so that a knee never snaps from one to the other, a leg
+// that is barely too long bends part of the way, and the rest is left to slide into the hip.
 glm::dvec3 planted_end(const Chain& chain, glm::dvec3 target, const Reach& reach) {
-    // The least bend of a knee drives the toe down, and lifting it clear takes a deep bend.
-    constexpr double allowed_dip = 0.05;
+    constexpr double excess_for_full_bend = 1;
     const auto straight = straight_leg_end(chain, target);
     if (!straight) return target;
     const auto clearance = [&](double z) {
         return z + sole_above(chain, {target.x, target.y, z}, reach) - target.z;
     };
+    const double excess = -clearance(straight->z);
+    if (excess < 1e-6) return *straight;
     double low = straight->z;
-    if (clearance(low) > -allowed_dip) return *straight;
     double high = target.z + glm::length(glm::max(-chain.foot.low, chain.foot.high));
     while (high - low > 1e-5) {
         const double middle = (low + high) / 2;
         (clearance(middle) < 0 ? low : high) = middle;
     }
-    return {target.x, target.y, high};
+    const double share = std::min(1.0, excess / excess_for_full_bend);
+    return {target.x, target.y, glm::mix(straight->z, high, share * share)};
 }
 
 struct Solver {
@@ -193,6 +196,11 @@ struct Solver {
         const BoneTurns turns = turns_to(chain, end, reach);
         posture.turns[chain.upper] = turns.upper;
         posture.turns[chain.lower] = glm::transpose(turns.upper) * turns.lower;
+        if (!chain.foot.empty()) {
+            const double dip = reach.at->z - end.z - sole_height(chain, chain.axes * turns.lower);
+            const bool planted = straight_leg_end(chain, end).has_value();
+            if (planted && dip > 1e-6) posture.shifts[chain.upper] += upward * chain.axes * dip;
+        }
         carry_joints(skeleton, posture);
     }
 

@@ -163,6 +163,19 @@ TEST(Feet, StayPlantedInACrouchWithKneesForward) {
     EXPECT_GT(carried(posture, "canela_d", {2, 0, 10}).y, 5);
 }
 
+TEST(Feet, AKneeBendsWithoutSnappingAsTheBodyIsLowered) {
+    double before = 0;
+    for (int step = 1; step <= 40; ++step) {
+        Pose pose{.move = {0, 0, -0.05 * step}};
+        pose.reach["right_foot"].at = {2, 0, 0};
+        const Posture posture = solve_pose(humanoid(), pose);
+        const double knee = carried(posture, "canela_d", {2, 0, 10}).y;
+        EXPECT_NEAR(knee - before, 0.2, 0.2);
+        EXPECT_NEAR(sole(posture, "canela_d"), 0, 1e-4);
+        before = knee;
+    }
+}
+
 TEST(Feet, OneStandsOnAStep) {
     const Posture posture = posed("reach = { right_foot = [2, 9, 12.5], left_foot = [-2, 0, 0] }");
     EXPECT_NEAR(sole(posture, "canela_d"), 12.5, 1e-4);

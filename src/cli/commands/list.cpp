@@ -53,7 +53,9 @@ void print_grouped(const Names& names) {
 
 int run_list(ListOptions& options, const Reporter& reporter) {
     JobOptions& job = options.job;
-    apply_project_defaults(job, job.actor);
+    ActorOptions first = job.actor;
+    if (first.files.empty()) first.files = {"./model.vox"};  // The project of the working folder.
+    apply_project_defaults(job, first);
     const Moves moves = list_moves(job.actor, *make_asset_cache(), reporter);
     const std::vector<Names> lists = {moves.poses,     moves.clips,  swatch_names(job.palette),
                                       names_of(views), look_names(), built_in_rig_names(),
