@@ -1,0 +1,61 @@
+// voxrender diff: compares any two images as `test` compares cells.
+#include <fmt/core.h>
+
+#include <limits>
+#include <memory>
+
+#include "cli/command.h"
+#include "golden/image_diff.h"
+#include "golden/reports.h"
+
+namespace voxrender {
+namespace {
+
+struct Arguments {
+    Path first;
+    Path second;
+    Path out;
+    Tolerance tolerance;
+};
+
+std::string outcome(const ImageDiff& diff) {
+    if (diff.first != diff.second) {
+        return fmt::format("different sizes: {}x{} and {}x{}", diff.first.width, diff.first.height,
+                           diff.second.width, diff.second.height);
+    }
+    if (diff.difference.pixels == 0) return "same";
+    const Rect bounds = diff.difference.bounds;
+    return fmt::format("{}: {}; within {}x{} at {},{}",
+                       diff.matches() ? "within the tolerance" : "different",
+                       describe(diff.difference), bounds.width, bounds.height, bounds.x, bounds.y);
+}
+
+Option count_option(std::string name, std::string value_name, std::string help, int most,
+                    int& target) {
+    return {std::move(name), std::move(value_name), std::move(help),
+            [most, &target](const OptionValue& value) { target = whole_value(value, 0, most); }};
+}
+
+}  // namespace
+
+Command diff_command() {
+    const auto given = std::make_shared<Arguments>();
+    return {
+        "diff",
+        "Compare two images exactly",
+        {required(positional(path_option("first", "A", "The earlier image", given->first))),
+         required(positional(path_option("second", "B", "The later image", given->second))),
+         with_letter('o', path_option("out", "FILE", "A picture of the difference", given->out)),
+         count_option("tolerance", "LEVELS", "Ignore differences up to this, out of 255", 254,
+                      given->tolerance.levels),
+         count_option("tolerance-pixels", "N", "Let this many pixels differ by more",
+                      std::numeric_limits<int>::max(), given->tolerance.pixels)},
+        [given](const Reporter&) {
+            const ImageDiff diff =
+                diff_images(given->first, given->second, given->tolerance, given->out);
+            fmt::print("{}\n", outcome(diff));
+            return diff.matches() ? exit_fine : exit_findings;
+        }};
+}
+
+}  // namespace voxrender

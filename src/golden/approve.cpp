@@ -1,0 +1,178 @@
+#include "golden/approve.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.h"
+#include "golden/escape.h"
+
+namespace voxrender {
+namespace {
+
+using Selection = std::set<const CellResult*>;
+
+Selection select_cells(const Results& results, const std::vector<std::string>& globs) {
+    std::multimap<std::string, const CellResult*> by_full_name;
+    std::multimap<std::string, const CellResult*> by_own_name;
+    for (const JobResult& job : results.jobs) {
+        for (const CellResult& cell : job.cells) {
+            by_full_name.emplace(job.name, &cell);
+            by_full_name.emplace(full_name(job, cell), &cell);
+            by_own_name.emplace(cell.name, &cell);
+        }
+    }
+    Selection selection;
+    const auto select = [&](const auto& by_name, const std::string& glob) {
+        // An exact name means that cell alone, even if it holds a wildcard.
+        const bool exact = by_name.contains(glob);
+        const auto [first, last] =
+            exact ? by_name.equal_range(glob) : std::pair(by_name.begin(), by_name.end());
+        bool found = false;
+        for (auto entry = first; entry != last; ++entry) {
+            if (!glob_matches(glob, entry->first)) continue;
+            selection.insert(entry->second);
+            found = true;
+        }
+        return found;
+    };
+    if (globs.empty()) select(by_own_name, "*");
+    for (const std::string& glob : globs) {
+        if (select(by_full_name, glob) || select(by_own_name, glob)) continue;
+        std::vector<std::string> failed;
+        for (const auto [job, cell] : failures(results)) failed.push_back(full_name(*job, *cell));
+        throw Error("GLOB", unknown_name("cell", glob, failed));
+    }
+    return selection;
+}
+
+std::vector<std::string> changed_inputs(const Hashes& tested, const Hashes& current) {
+    std::vector<std::pair<std::string, std::string>> differing;
+    std::ranges::set_symmetric_difference(tested, current, std::back_inserter(differing));
+    std::vector<std::string> names;
+    for (const auto& [name, hash] : differing) {
+        if (names.empty() || names.back() != name) names.push_back(name);
+    }
+    return names;
+}
+
+// Looks at the job as it is now. Says which inputs have changed, and spares what it makes again.
+void check_against_suite(const Suite& suite, Revision& revision, const Reporter& reporter) {
+    const JobResult& tested = *revision.job;
+    const auto job =
+        std::ranges::find(suite.jobs, portable_name(tested.name),
+                          [](const SuiteJob& each) { return portable_name(each.name); });
+    if (job == suite.jobs.end()) {
+        if (revision.accepted.empty()) return;
+        throw Error(suite.file, fmt::format("it has no job {}, which that run tested: name the "
+                                            "suite that was tested, or test again",
+                                            quote(tested.name)));
+    }
+    Plan plan;
+    try {
+        plan = plan_job(job->options, {});
+    } catch (const Error& error) {
+        if (!revision.pruned.empty()) throw;
+        return warn(reporter, error.where,
+                    "the inputs have changed since that run: " + error.cause);
+    }
+    for (const std::string& input : changed_inputs(tested.inputs, input_hashes(suite, plan))) {
+        warn(reporter, (suite.file.parent_path() / input).lexically_normal(),
+             "this input has changed since that run; the goldens will show it as it was then");
+    }
+    std::vector<std::string> made = stored_names(plan);
+    std::ranges::sort(made);
+    const std::size_t spared = std::erase_if(revision.pruned, [&](const CellResult* cell) {
+        return std::ranges::binary_search(made, cell->name);
+    });
+    if (spared == 0) return;
+    note(reporter, tested.name,
+         "kept " + counted(spared, "golden") + " that the suite makes again");
+}
+
+// Looks at the goldens as they are now.
+void check_against_goldens(const StoredManifest& stored, bool whole_job, Revision& revision,
+                           const Reporter& reporter) {
+    if (!stored.damage.empty() && !whole_job) {
+        throw Error(revision.job->name, stored.damage +
+                                            "\n  restore the manifest, or test and approve the "
+                                            "whole job at once to replace it");
+    }
+    const auto golden_now = [&](const CellResult* cell) {
+        const auto found = stored.manifest.cells.find(cell->name);
+        return found == stored.manifest.cells.end() ? Digest{0} : found->second.pixels;
+    };
+    std::erase_if(revision.pruned, [&](const CellResult* cell) { return golden_now(cell) == 0; });
+    std::erase_if(revision.relabelled, [&](const CellResult* cell) {
+        return golden_now(cell) == 0 || golden_now(cell) != cell->golden;
+    });
+    const std::size_t newer = std::ranges::count_if(revision.accepted, [&](const CellResult* cell) {
+        return golden_now(cell) != cell->golden && golden_now(cell) != cell->rendered;
+    });
+    if (newer == 0) return;
+    warn(reporter, revision.job->name,
+         "this replaces " + counted(newer, "golden") + " that changed after that run");
+}
+
+Revision revision_of(const JobResult& job, const Selection& selection, bool prune) {
+    Revision revision{&job};
+    for (const CellResult& cell : job.cells) {
+        if (cell.status == Status::same) {
+            // Left as they were, these would blame this edit for the next change too.
+            if (cell.traits.front()) revision.relabelled.push_back(&cell);
+        } else if (selection.contains(&cell) && cell.status != Status::orphaned) {
+            revision.accepted.push_back(&cell);
+        } else if (selection.contains(&cell) && prune) {
+            revision.pruned.push_back(&cell);
+        }
+    }
+    return revision;
+}
+
+}  // namespace
+
+Approval approve(const Suite& suite, const ApproveOptions& options, const Reporter& reporter) {
+    const Results results = read_results(options.from);
+    const Selection selection = select_cells(results, options.globs);
+    if (results.suite_digest != suite.digest) {
+        warn(reporter, suite.file, "the suite has changed since that run");
+    }
+    std::optional<GoldenUpdate> update;
+    if (!options.dry_run) update.emplace(suite.golden);
+
+    Approval approval{.orphans_kept = tally(results).of(Status::orphaned)};
+    std::set<std::string> folders;
+    for (const JobResult& job : results.jobs) {
+        if (!job.error.empty()) warn(reporter, job.name, "that run could not render this job");
+        const auto selected = [&](const CellResult& cell) { return selection.contains(&cell); };
+        if (std::ranges::none_of(job.cells, selected)) continue;
+        const GoldenFolder goldens = job_folder(suite.golden, job.name);
+        if (!folders.insert(goldens.folder).second) {
+            throw Error(options.from,
+                        "damaged results: job " + quote(job.name) + " is there twice");
+        }
+        Revision revision = revision_of(job, selection, options.prune);
+        check_against_suite(suite, revision, reporter);
+        if (revision.accepted.empty() && revision.pruned.empty() && revision.relabelled.empty()) {
+            continue;
+        }
+        const StoredManifest stored = load_manifest(goldens);
+        const bool whole_job =
+            results.shard.count == 1 && revision.accepted.size() == job.cells.size();
+        check_against_goldens(stored, whole_job, revision, reporter);
+
+        const FileChanges files = revise_goldens(goldens, stored.manifest, revision, options.from,
+                                                 update ? &*update : nullptr);
+        std::ranges::copy(files.written, std::back_inserter(approval.files.written));
+        std::ranges::copy(files.deleted, std::back_inserter(approval.files.deleted));
+        for (const auto* cell : revision.accepted)
+            approval.accepted.push_back(full_name(job, *cell));
+        for (const auto* cell : revision.pruned) approval.pruned.push_back(full_name(job, *cell));
+    }
+    approval.orphans_kept -= approval.pruned.size();
+    if (update) update->commit();
+    return approval;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,35 @@
+// Comparing two pictures on alpha and visible colour. Colour under zero alpha does not count.
+#pragma once
+
+#include <cstddef>
+
+#include "image/image.h"
+
+namespace voxrender {
+
+// Two pictures match when at most `pixels` of their pixels are more than `levels` apart.
+struct Tolerance {
+    int levels = 0;
+    int pixels = 0;
+};
+
+struct Difference {
+    std::size_t pixels = 0;      // That differ at all.
+    int largest = 0;             // In one channel, out of 255.
+    bool outline_moved = false;  // Some alpha differs.
+    Rect bounds;                 // Around the pixels that differ.
+    bool tolerated = true;
+};
+
+// The sprite's pixels in exactly `frame`, which is clear where the sprite does not reach.
+[[nodiscard]] Sprite reframe(const Sprite& sprite, Rect frame);
+
+// Pixels are paired by position, and a sprite is clear beyond its edges.
+[[nodiscard]] Difference compare(const Sprite& before, const Sprite& after,
+                                 Tolerance tolerance = {});
+
+// Covers both sprites. What is the same is faint grey; what gained alpha is green, what lost it is
+// blue, and what changed colour alone is magenta.
+[[nodiscard]] Sprite difference_picture(const Sprite& before, const Sprite& after);
+
+}  // namespace voxrender

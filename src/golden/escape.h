@@ -1,0 +1,32 @@
+// Users' names, made to stay text wherever they are written.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "image/image.h"
+
+namespace voxrender {
+
+// With each byte that is not part of valid UTF-8 written as %XX, so that JSON can hold it.
+[[nodiscard]] std::string valid_utf8(std::string_view text);
+
+// With its quotes. Safe inside an HTML script element too.
+[[nodiscard]] std::string json_text(std::string_view text);
+[[nodiscard]] std::string json_texts(const std::vector<std::string>& texts);
+[[nodiscard]] std::string json_rect(Rect rect);
+
+[[nodiscard]] std::string xml_text(std::string_view text);       // For HTML and attributes too.
+[[nodiscard]] std::string markdown_code(std::string_view text);  // For a table's cell too.
+[[nodiscard]] std::string shell_word(std::string_view text);
+[[nodiscard]] std::string url_path(std::string_view path);
+[[nodiscard]] std::string base64(std::string_view bytes);
+
+// A short path component, never hidden, that git can check out on any system.
+[[nodiscard]] std::string portable_name(std::string_view name);
+
+// "1 cell", "2 cells".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace voxrender

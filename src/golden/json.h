@@ -1,0 +1,45 @@
+// Strict reading of the JSON that this folder writes. Failures are std::exceptions, to which the
+// caller adds the place.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <stdexcept>
+
+#include "golden/digest.h"
+
+namespace voxrender {
+
+using Json = nlohmann::json;
+
+inline const std::string& text_at(const Json& object, const char* key) {
+    return object.at(key).get_ref<const std::string&>();
+}
+
+inline Digest digest_at(const Json& object, const char* key) {
+    return from_hex(text_at(object, key));
+}
+
+inline int coordinate(const Json& value) {
+    constexpr double limit = 1 << 24;
+    if (!value.is_number_integer() || std::abs(value.get<double>()) > limit) {
+        throw std::out_of_range("a position is not a whole number of a usable size");
+    }
+    return value.get<int>();
+}
+
+inline Rect rect_at(const Json& object, const char* key) {
+    const Json& list = object.at(key);
+    const Rect rect{coordinate(list.at(0)), coordinate(list.at(1)), coordinate(list.at(2)),
+                    coordinate(list.at(3))};
+    if (rect.width < 0 || rect.height < 0) throw std::out_of_range("a size is negative");
+    return rect;
+}
+
+// What went wrong, without the library's "[json.exception.type_error.302]".
+inline std::string failure_text(const std::exception& failure) {
+    const std::string text = failure.what();
+    return text.starts_with("[json") ? text.substr(text.find("] ") + 2) : text;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,108 @@
+#include "golden/merge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "golden/pictures.h"
+#include "golden/reports.h"
+#include "image/parallel.h"
+
+namespace voxrender {
+namespace {
+
+struct ShardRun {
+    Path folder;
+    Results results;
+};
+
+void require_same_test(const ShardRun& run, const ShardRun& first) {
+    const auto refuse = [&](const std::string& cause) {
+        throw Error(run.folder, fmt::format("this is not a shard of the same test as {}: {}",
+                                            first.folder.string(), cause));
+    };
+    const Results& results = run.results;
+    if (results.shard.count != first.results.shard.count) {
+        refuse(fmt::format("it is one of {}, not of {}", results.shard.count,
+                           first.results.shard.count));
+    }
+    if (results.suite_digest != first.results.suite_digest) refuse("the suite files differ");
+    if (names_of(results.jobs) != names_of(first.results.jobs)) refuse("they ran different jobs");
+    for (std::size_t i = 0; i < results.jobs.size(); ++i) {
+        const JobResult& job = results.jobs[i];
+        const JobResult& other = first.results.jobs[i];
+        if (job.error.empty() && other.error.empty() && job.inputs != other.inputs) {
+            refuse(fmt::format("the inputs of job {} differ", quote(job.name)));
+        }
+    }
+}
+
+// In order of number.
+std::vector<ShardRun> read_shards(const std::vector<Path>& folders, const Path& out) {
+    std::vector<ShardRun> runs;
+    for (const Path& folder : folders) {
+        std::error_code absent;
+        if (std::filesystem::equivalent(folder, out, absent)) {
+            throw Error(out, "--out is one of the shards: name another folder");
+        }
+        runs.push_back({folder, read_results(folder)});
+        require_same_test(runs.back(), runs.front());
+    }
+    std::ranges::stable_sort(runs, {},
+                             [](const ShardRun& run) { return run.results.shard.number; });
+    const std::size_t count = runs.front().results.shard.count;
+    for (std::size_t i = 0; i < std::max(count, runs.size()); ++i) {
+        if (i == runs.size() || std::size_t(runs[i].results.shard.number) > i + 1) {
+            throw Error(out, fmt::format("shard {}/{} is missing: name every shard's folder", i + 1,
+                                         count));
+        }
+        if (std::size_t(runs[i].results.shard.number) == i) {
+            throw Error(runs[i].folder, fmt::format("shard {}/{} is also in {}: name it once", i,
+                                                    count, runs[i - 1].folder.string()));
+        }
+    }
+    return runs;
+}
+
+void copy_pictures(const Path& from, const JobResult& job, const Path& to) {
+    for_each_index(job.cells.size(), [&](std::size_t i) {
+        if (!job.cells[i].frame) return;
+        const std::string name = picture_name(job, job.cells[i]);
+        write_file(to / name, read_file(from / name));
+    });
+}
+
+}  // namespace
+
+Results merge_shards(const std::vector<Path>& folders, const Path& out) {
+    std::vector<ShardRun> runs = read_shards(folders, out);
+    clear_reports(out);
+    const Results& first = runs.front().results;
+    Results merged{
+        .suite = first.suite, .suite_digest = first.suite_digest, .findings = first.findings};
+    for (std::size_t i = 0; i < first.jobs.size(); ++i) {
+        JobResult job{.name = first.jobs[i].name, .inputs = first.jobs[i].inputs};
+        for (const ShardRun& run : runs) {
+            if (job.error.empty()) job.error = run.results.jobs[i].error;
+        }
+        for (ShardRun& run : runs) {
+            if (!job.error.empty()) break;
+            copy_pictures(run.folder, run.results.jobs[i], out);
+            std::ranges::move(run.results.jobs[i].cells, std::back_inserter(job.cells));
+        }
+        std::ranges::sort(job.cells, {}, &CellResult::index);
+        for (std::size_t index = 0; index < job.cells.size(); ++index) {
+            if (job.cells[index].index == index) continue;
+            throw Error(out, fmt::format("the shards of job {} do not fit together: they were "
+                                         "tested against different goldens or releases",
+                                         quote(job.name)));
+        }
+        merged.jobs.push_back(std::move(job));
+    }
+    write_reports(merged, out);
+    return merged;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,55 @@
+// Golden pages: ordinary PNGs that each hold a grid of cells, lined up on their anchors.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "golden/store.h"
+
+namespace voxrender {
+
+// Throws an Error when it is missing or damaged, or too small for one of `cells`.
+[[nodiscard]] Image read_page(const GoldenFolder& goldens, const Manifest& manifest,
+                              const std::vector<std::string>& cells);
+
+// Trimmed, and placed from its anchor.
+[[nodiscard]] Sprite cut_cell(const Image& page, const GoldenCell& cell);
+
+// How many of the cells whose bounds these are, from the first, go on one page. At least one.
+[[nodiscard]] std::size_t cells_that_fit(std::span<const Rect> bounds);
+
+struct PageCell {
+    GoldenCell* golden = nullptr;
+    Sprite sprite;  // Trimmed.
+};
+
+// Cells keep their frames while every sprite fits its own. Otherwise they get new ones, in order.
+[[nodiscard]] Image draw_page(std::vector<PageCell> cells);
+
+// Reads a job's goldens during a test, from any thread. A page is decoded only when a cell needs
+// its pixels, and is dropped once the last of its cells has been visited.
+class GoldenReader {
+public:
+    GoldenReader(GoldenFolder goldens, const Manifest& manifest,
+                 const std::vector<std::string>& cells_to_visit);
+    GoldenReader(const GoldenReader&) = delete;
+    GoldenReader& operator=(const GoldenReader&) = delete;
+    ~GoldenReader();
+
+    // The cell's golden, or nothing if that is known to have the pixels of `expected`. Call it once
+    // for each cell to visit. Throws an Error when the page cannot be read.
+    [[nodiscard]] std::optional<Sprite> visit(const GoldenCell& cell,
+                                              std::optional<Digest> expected);
+
+private:
+    struct Page;
+    GoldenFolder folder;
+    const Manifest& index;
+    std::map<std::string, std::unique_ptr<Page>> pages;
+};
+
+}  // namespace voxrender

@@ -1,0 +1,65 @@
+#include "golden/pictures.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "golden/escape.h"
+#include "image/png.h"
+
+namespace voxrender {
+
+std::string picture_name(const JobResult& job, const CellResult& cell) {
+    const std::string name = full_name(job, cell);
+    return fmt::format("{}/{}.{}.png", pictures_folder, portable_name(name),
+                       to_hex(digest(cell.name, digest(job.name))));
+}
+
+void write_picture(const Path& out, const JobResult& job, CellResult& cell, const Sprite* golden,
+                   const Sprite* rendered) {
+    Canvas canvas;
+    if (golden != nullptr) canvas.sprites.push_back(*golden);
+    if (rendered != nullptr) {
+        canvas.sprites.push_back(*rendered);
+        cell.rendered = digest(*rendered);
+    }
+    if (golden != nullptr && rendered != nullptr) {
+        canvas.sprites.push_back(difference_picture(*golden, *rendered));
+    }
+    Rect frame = rect_of(canvas.sprites.back());
+    if (frame.width == 0 || frame.height == 0) frame = {0, 0, 1, 1};
+    for (Sprite& panel : canvas.sprites) {
+        panel.x += canvas.width - frame.x;
+        panel.y -= frame.y;
+        canvas.width += frame.width;
+    }
+    canvas.height = frame.height;
+    cell.frame = frame;
+    write_file(out / picture_name(job, cell), encode_png(canvas));
+}
+
+Sprite read_rendered(const Path& out, const JobResult& job, const CellResult& cell) {
+    const Path path = out / picture_name(job, cell);
+    const Rect frame = cell.frame.value_or(Rect{});
+    const int panels_before = cell.status == Status::changed ? 1 : 0;
+    const Sprite picture{frame.x - panels_before * frame.width, frame.y,
+                         decode_png(read_file(path), path)};
+    Sprite rendered = trim(crop(picture, frame));
+    if (digest(rendered) != cell.rendered) {
+        throw Error(path, "this is not the picture that results.json describes: test again");
+    }
+    return rendered;
+}
+
+void remove_pictures(const Path& out) {
+    std::string pattern = "*.";
+    for (int digit = 0; digit < 16; ++digit) pattern += "[0-9a-f]";
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(out / pictures_folder, ignored)) {
+        if (glob_matches(pattern + ".png", entry.path().filename())) {
+            std::filesystem::remove(entry.path(), ignored);
+        }
+    }
+}
+
+}  // namespace voxrender

@@ -1,0 +1,29 @@
+// The pictures that a test leaves in its output folder: one PNG for each cell that failed.
+//
+// A changed cell's holds three panels side by side: its golden, what was rendered, and the
+// difference. An orphan's holds its golden, and any other's what was rendered.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "golden/results.h"
+
+namespace voxrender {
+
+inline constexpr const char* pictures_folder = "cells";
+
+// From the output folder.
+[[nodiscard]] std::string picture_name(const JobResult& job, const CellResult& cell);
+
+// Sets the cell's `frame` and `rendered`. The sprites are trimmed; one of them may be null.
+void write_picture(const Path& out, const JobResult& job, CellResult& cell, const Sprite* golden,
+                   const Sprite* rendered);
+
+// What the test rendered, trimmed. Throws an Error unless those are the very pixels.
+[[nodiscard]] Sprite read_rendered(const Path& out, const JobResult& job, const CellResult& cell);
+
+// Removes an earlier test's pictures, and no other file.
+void remove_pictures(const Path& out);
+
+}  // namespace voxrender

@@ -1,0 +1,263 @@
+#include "golden/reports.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "golden/escape.h"
+#include "golden/pictures.h"
+
+namespace voxrender {
+namespace {
+
+constexpr const char* report_file = "report.html";
+constexpr const char* junit_file = "junit.xml";
+constexpr const char* summary_file = "summary.md";
+
+// The first `most` of them, and how many more there are.
+std::string first_few(std::vector<std::string> items, std::size_t most) {
+    if (items.size() <= most) return join(items);
+    const std::size_t more = items.size() - most;
+    items.resize(most);
+    return fmt::format("{} and {} more", join(items), more);
+}
+
+std::string describe_parts(const Explanation& explanation,
+                           std::string (*escape)(std::string_view)) {
+    std::vector<std::string> parts;
+    for (const PartChange& part : explanation.parts) {
+        parts.push_back(escape(fmt::format("{} ({})", part.name, join(part.aspects))));
+    }
+    return first_few(parts, 6);
+}
+
+std::string approve_advice(const Results& results, const Path& out) {
+    const Tally total = tally(results);
+    if (total.of(Status::same) == total.cells) return "";
+    return approve_line(results, out) + (total.of(Status::orphaned) > 0 ? " --prune" : "");
+}
+
+std::string junit_case(const std::string& suite, const std::string& name, const char* element,
+                       const std::string& type, const std::string& message) {
+    const std::string start =
+        fmt::format(R"(    <testcase classname="{}" name="{}")", xml_text(suite), xml_text(name));
+    if (type.empty()) return start + "/>\n";
+    return fmt::format("{0}><{1} type=\"{2}\" message=\"{3}\">{3}</{1}></testcase>\n", start,
+                       element, xml_text(type), xml_text(message));
+}
+
+struct JunitSuite {
+    std::string name;
+    std::size_t tests = 0;
+    std::size_t failures = 0;
+    std::size_t errors = 0;
+    std::string cases;
+};
+
+JunitSuite junit_suite(const JobResult& job) {
+    const Tally total = tally(job);
+    JunitSuite suite{job.name, total.cells + total.broken_jobs,
+                     total.cells - total.of(Status::same), total.broken_jobs};
+    if (!job.error.empty()) {
+        suite.cases = junit_case(job.name, job.name, "error", "unreadable", job.error);
+    }
+    for (const CellResult& cell : job.cells) {
+        const bool same = cell.status == Status::same;
+        const std::string type = same ? "" : status_name(cell.status);
+        suite.cases += junit_case(job.name, cell.name, "failure", type,
+                                  same ? "" : type + ": " + describe(cell));
+    }
+    return suite;
+}
+
+JunitSuite junit_checks(const Results& results) {
+    JunitSuite suite{"checks"};
+    for (const CheckResult& finding : results.findings) {
+        if (!finding.fails) continue;
+        suite.failures = ++suite.tests;
+        const std::string name = join({finding.file, finding.object, finding.rule}, " ");
+        suite.cases += junit_case(suite.name, name, "failure", finding.rule, describe(finding));
+    }
+    return suite;
+}
+
+// Each row is one kind of change: the cells of one job that changed in the same parts.
+std::string markdown_table(const std::vector<Failure>& failed) {
+    struct Row {
+        Failure worst;
+        std::vector<std::string> cells;
+    };
+    std::vector<Row> rows;
+    std::map<std::string, std::size_t> row_numbers;
+    for (const Failure failure : failed) {
+        const CellResult& cell = *failure.cell;
+        const std::string key =
+            join({failure.job->name, status_name(cell.status),
+                  describe_parts(cell.explanation, json_text), describe_causes(cell.explanation)});
+        const auto [entry, added] = row_numbers.emplace(key, rows.size());
+        if (added) rows.push_back({failure});
+        rows[entry->second].cells.push_back(markdown_code(cell.name));
+    }
+    constexpr std::size_t most_rows = 40;
+    std::string table = "| Job | Status | Parts | Why | Most pixels | Cells, worst first |\n";
+    table += "|---|---|---|---|--:|---|\n";
+    for (std::size_t i = 0; i < std::min(rows.size(), most_rows); ++i) {
+        const CellResult& cell = *rows[i].worst.cell;
+        const bool changed = cell.status == Status::changed;
+        const std::string message = cell.message.empty() ? "" : markdown_code(cell.message);
+        table += fmt::format(
+            "| {} | {} {} | {} | {} | {} | {} |\n", markdown_code(rows[i].worst.job->name),
+            rows[i].cells.size(), status_name(cell.status),
+            describe_parts(cell.explanation, markdown_code),
+            changed ? describe_causes(cell.explanation) : message,
+            changed ? std::to_string(cell.difference.pixels) : "", first_few(rows[i].cells, 4));
+    }
+    if (rows.size() > most_rows) {
+        table += fmt::format("\nThe report has {} more.\n", rows.size() - most_rows);
+    }
+    return table + '\n';
+}
+
+}  // namespace
+
+std::string verdict(const Results& results) {
+    const Tally total = tally(results);
+    std::vector<std::string> counts;
+    if (total.broken_jobs > 0)
+        counts.push_back(counted(total.broken_jobs, "job") + " not rendered");
+    if (total.failed_checks > 0)
+        counts.push_back(counted(total.failed_checks, "check") + " failed");
+    for (std::size_t status = 0; status < status_names.size(); ++status) {
+        const std::size_t count = total.by_status[status];
+        if (count > 0) counts.push_back(fmt::format("{} {}", count, status_names[status]));
+    }
+    const Shard shard = results.shard;
+    if (counts.empty())
+        counts.emplace_back(shard.count > 1 ? "no cells" : "the suite has no cells");
+    if (shard.count == 1) return join(counts);
+    return fmt::format("{} in shard {}/{}", join(counts), shard.number, shard.count);
+}
+
+std::string describe(const Difference& difference) {
+    return fmt::format("{}, by up to {}{}", counted(difference.pixels, "pixel"), difference.largest,
+                       difference.outline_moved ? "; the outline moved" : "");
+}
+
+std::string describe_causes(const Explanation& explanation) {
+    std::vector<std::string> causes;
+    for (const std::string& cause : explanation.causes) causes.push_back("the " + cause);
+    return join(causes, " and ") + " changed";
+}
+
+std::string describe(const CellResult& cell) {
+    if (cell.status == Status::unreadable) return cell.message;
+    if (cell.status == Status::added) return "it has no golden yet";
+    if (cell.status == Status::orphaned) return "the suite no longer makes it";
+    const std::string parts = describe_parts(cell.explanation, valid_utf8);
+    return fmt::format("{}; {}{}", describe(cell.difference), describe_causes(cell.explanation),
+                       parts.empty() ? "" : ": " + parts);
+}
+
+std::string describe(const CheckResult& finding) {
+    return fmt::format("{}: {}: {}{} [{}]", finding.file, finding.severity,
+                       finding.object.empty() ? "" : finding.object + ": ", finding.message,
+                       finding.rule);
+}
+
+std::string approve_line(const Results& results, const Path& out) {
+    const auto path_word = [](const std::string& path) {
+        return shell_word(path.starts_with('-') ? "./" + path : path);
+    };
+    return fmt::format("voxrender approve {} --from {}", path_word(results.suite), path_word(out));
+}
+
+std::string terminal_summary(const Results& results, const Path& out) {
+    constexpr std::size_t most_listed = 10;
+    std::vector<std::string> lines;
+    for (const CheckResult& finding : results.findings) {
+        if (finding.fails && lines.size() < most_listed) lines.push_back(describe(finding));
+    }
+    const std::vector<Failure> failed = failures(results);
+    for (std::size_t i = 0; i < std::min(failed.size(), most_listed); ++i) {
+        const auto [job, cell] = failed[i];
+        lines.push_back(fmt::format("{}: {}: {}", full_name(*job, *cell), status_name(cell->status),
+                                    describe(*cell)));
+    }
+    if (failed.size() > most_listed) {
+        lines.push_back(fmt::format("and {} more", failed.size() - most_listed));
+    }
+    if (passed(results)) return "passed: " + verdict(results);
+    lines.push_back("failed: " + verdict(results));
+    lines.push_back("  look at " + (out / report_file).string());
+    const std::string advice = approve_advice(results, out);
+    if (!advice.empty()) lines.push_back("  accept with: " + advice);
+    return join(lines, "\n");
+}
+
+std::string junit_xml(const Results& results) {
+    std::vector<JunitSuite> suites;
+    for (const JobResult& job : results.jobs) suites.push_back(junit_suite(job));
+    const Tally total = tally(results);
+    if (total.failed_checks > 0) suites.push_back(junit_checks(results));
+    if (total.cells + total.broken_jobs == 0 && results.shard.count == 1) {
+        suites.push_back({"suite", 1, 1, 0,
+                          junit_case("suite", "has cells", "failure", "empty", verdict(results))});
+    }
+    const auto counts = [](const JunitSuite& suite) {
+        return fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")",
+                           xml_text(suite.name), suite.tests, suite.failures, suite.errors);
+    };
+    JunitSuite all{results.suite};
+    for (const JunitSuite& suite : suites) {
+        all.tests += suite.tests;
+        all.failures += suite.failures;
+        all.errors += suite.errors;
+        all.cases +=
+            fmt::format("  <testsuite {}>\n{}  </testsuite>\n", counts(suite), suite.cases);
+    }
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n{}</testsuites>\n",
+        counts(all), all.cases);
+}
+
+std::string summary_markdown(const Results& results, const Path& out) {
+    std::string markdown = fmt::format("## Golden images {}: {}\n\n",
+                                       passed(results) ? "passed" : "failed", verdict(results));
+    for (const JobResult& job : results.jobs) {
+        if (job.error.empty()) continue;
+        markdown += fmt::format("Job {} was not rendered: {}\n\n", markdown_code(job.name),
+                                markdown_code(job.error));
+    }
+    const std::vector<Failure> failed = failures(results);
+    if (!failed.empty()) {
+        markdown += markdown_table(failed) + "Look at `report.html`. To accept all of it:\n\n";
+        for (const std::string& line : split_list(approve_advice(results, out), '\n')) {
+            markdown += "    " + line + '\n';
+        }
+    }
+    constexpr std::size_t most_findings = 40;
+    if (!results.findings.empty()) {
+        markdown +=
+            fmt::format("\n### Checks: {}\n\n", counted(results.findings.size(), "finding"));
+    }
+    for (std::size_t i = 0; i < std::min(results.findings.size(), most_findings); ++i) {
+        markdown += "- " + markdown_code(describe(results.findings[i])) + '\n';
+    }
+    return markdown;
+}
+
+void clear_reports(const Path& out) {
+    std::error_code ignored;
+    for (const char* name : {results_file, report_file, junit_file, summary_file}) {
+        std::filesystem::remove(out / name, ignored);
+    }
+    remove_pictures(out);
+}
+
+void write_reports(const Results& results, const Path& out) {
+    write_file(out / report_file, report_html(results, out));
+    write_file(out / junit_file, junit_xml(results));
+    write_file(out / summary_file, summary_markdown(results, out));
+    write_file(out / results_file, results_json(results));
+}
+
+}  // namespace voxrender

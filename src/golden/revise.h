@@ -1,0 +1,30 @@
+// Rewriting one job's goldens, touching as few files as it can.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "golden/results.h"
+#include "golden/store.h"
+
+namespace voxrender {
+
+struct Revision {
+    const JobResult* job = nullptr;
+    std::vector<const CellResult*> accepted;  // Their pictures become their goldens.
+    std::vector<const CellResult*> pruned;
+    std::vector<const CellResult*> relabelled;  // Their pixels stay, and they take new traits.
+};
+
+struct FileChanges {
+    std::vector<Path> written;
+    std::vector<Path> deleted;
+};
+
+// A cell stays on its page, and new cells start new pages, so that a page changes only when its own
+// pixels do. `run` is the test's output folder. With no `update`, it only tells what it would do.
+[[nodiscard]] FileChanges revise_goldens(const GoldenFolder& goldens, const Manifest& manifest,
+                                         const Revision& revision, const Path& run,
+                                         const GoldenUpdate* update);
+
+}  // namespace voxrender

@@ -1,0 +1,57 @@
+// The golden folder: a subfolder for each job, changed all at once or not at all.
+//
+// An update is drafted in `.approving`. One rename to `.approved` commits it, and its files are
+// then moved into place. Readers look in `.approved` first, so that wherever a kill lands they see
+// every old file or every new one. An empty file there stands for a deletion.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.h"
+#include "golden/manifest.h"
+
+namespace voxrender {
+
+struct GoldenFolder {
+    Path root;
+    std::string folder;  // One job's, under `root`.
+};
+
+[[nodiscard]] GoldenFolder job_folder(const Path& root, const std::string& job);
+
+// Those that hold a manifest, in order of name.
+[[nodiscard]] std::vector<GoldenFolder> stored_folders(const Path& root);
+
+// Where to read one of the job's files; empty when it is absent.
+[[nodiscard]] std::optional<Path> find_golden(const GoldenFolder& goldens, const std::string& file);
+
+struct StoredManifest {
+    Manifest manifest;   // Empty when it is absent or damaged.
+    std::string damage;  // Why it could not be read.
+};
+
+// Throws only LaterFormat.
+[[nodiscard]] StoredManifest load_manifest(const GoldenFolder& goldens);
+
+// Waits for any other update of the folder, and completes one that was cut short.
+class GoldenUpdate {
+public:
+    explicit GoldenUpdate(Path golden_root);
+    GoldenUpdate(const GoldenUpdate&) = delete;
+    GoldenUpdate& operator=(const GoldenUpdate&) = delete;
+    ~GoldenUpdate();
+
+    // Both may be called from any thread.
+    void write(const GoldenFolder& goldens, const std::string& file, std::string_view bytes) const;
+    void remove(const GoldenFolder& goldens, const std::string& file) const;
+
+    void commit() const;
+
+private:
+    Path root;
+    int lock = -1;
+};
+
+}  // namespace voxrender

@@ -1,0 +1,164 @@
+#include "golden/suite.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.h"
+#include "formats/toml.h"
+#include "golden/escape.h"
+#include "golden/pictures.h"
+
+namespace voxrender {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_within(const Path& path, const Path& folder) {
+    const auto resolved = [](const Path& given) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(given), ignored);
+    };
+    const Path relative = resolved(path).lexically_relative(resolved(folder));
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+Path output_name(const TomlValue& value) {
+    Path name = Path(value.text()).lexically_normal();
+    if (name.empty() || name == "." || name.is_absolute() || *name.begin() == "..") {
+        throw value.error(quote(value.text()) + " is not a name inside the output folder");
+    }
+    return name;
+}
+
+Digest settings_digest(const TomlValue& table, const JobOptions& options) {
+    static const std::set<std::string> others = {
+        "name",      "command",    "files",   "each",   "poses",     "pose",
+        "clip",      "palette",    "view",    "dirs",   "out",       "atlas",
+        "no-labels", "background", "columns", "across", "tolerance", "tolerance-pixels"};
+    Digest sum = 0;
+    for (const TomlValue& entry : table.entries()) {
+        if (others.contains(entry.name) || options.recolors.contains(entry.name)) continue;
+        std::string text = fmt::format("{} {} {}", entry.name, entry.scalar, entry.amount);
+        for (const TomlValue& item : entry.children) {
+            text += fmt::format(" {} {}", item.scalar, item.amount);
+        }
+        sum += digest(text);
+    }
+    return sum;
+}
+
+SuiteJob read_job(const TomlValue& table, const Path& folder) {
+    SuiteJob job{.name = valid_utf8(table.at("name").text())};
+    if (job.name.empty()) throw table.at("name").error("a job's name cannot be empty");
+    JobOptions& options = job.options;
+    if (const TomlValue* command = table.find("command")) {
+        options.kind = JobKind(command->choice("command", {"render", "sheet", "turntable"}));
+    }
+    apply_options(table, job_options(options), folder,
+                  {"name", "command", "files", "out", "atlas", "tolerance", "tolerance-pixels"});
+    if (const TomlValue* files = table.find("files")) {
+        const bool list = files->kind == TomlValue::Kind::array;
+        for (const std::string& file : list ? files->texts() : split_list(files->text())) {
+            options.actor.files.push_back(path_value({file, files->where(), folder}));
+        }
+    }
+    if (options.actor.files.empty() && options.each.empty()) {
+        throw table.error("job " + quote(job.name) + " has no model: give it `files` or `each`");
+    }
+    options.out = portable_name(job.name) + (options.kind == JobKind::turntable ? ".webp" : ".png");
+    if (const TomlValue* out = table.find("out")) options.out = output_name(*out);
+    if (const TomlValue* atlas = table.find("atlas")) options.atlas = output_name(*atlas);
+    if (const TomlValue* levels = table.find("tolerance")) {
+        job.tolerance.levels = levels->whole(0, 254);
+    }
+    if (const TomlValue* pixels = table.find("tolerance-pixels")) {
+        job.tolerance.pixels = pixels->whole(0, max_image_side * max_image_side);
+    }
+    job.settings = settings_digest(table, options);
+    return job;
+}
+
+}  // namespace
+
+Suite read_suite(const Path& file) {
+    const TomlValue root = read_toml(file);
+    root.allow_keys({"golden", "job"});
+    const Path folder = file.parent_path();
+    Suite suite{.file = file, .digest = file_digest(file), .golden = folder / "golden"};
+    if (const TomlValue* golden = root.find("golden")) {
+        suite.golden = path_value({golden->text(), golden->where(), folder});
+    }
+    // Some systems ignore case in file names.
+    std::map<std::string, std::string> job_by_folder;
+    for (const TomlValue& table : root.items("job")) {
+        if (suite.jobs.size() == max_jobs) {
+            throw table.error(fmt::format("too many jobs: the limit is {}", max_jobs));
+        }
+        const SuiteJob& job = suite.jobs.emplace_back(read_job(table, folder));
+        const auto [other, added] =
+            job_by_folder.emplace(lower_case(portable_name(job.name)), job.name);
+        if (added) continue;
+        throw table.at("name").error(
+            fmt::format("jobs {} and {} would share a folder of goldens: rename one",
+                        quote(other->second), quote(job.name)));
+    }
+    return suite;
+}
+
+std::vector<const SuiteJob*> choose_jobs(const Suite& suite,
+                                         const std::vector<std::string>& globs) {
+    for (const std::string& glob : globs) {
+        const auto matches = [&](const SuiteJob& job) { return glob_matches(glob, job.name); };
+        if (std::ranges::any_of(suite.jobs, matches)) continue;
+        throw Error("--job", unknown_name("job", glob, names_of(suite.jobs)));
+    }
+    std::vector<const SuiteJob*> chosen;
+    for (const SuiteJob& job : suite.jobs) {
+        const auto matches = [&](const std::string& glob) { return glob_matches(glob, job.name); };
+        if (globs.empty() || std::ranges::any_of(globs, matches)) chosen.push_back(&job);
+    }
+    return chosen;
+}
+
+void require_outside_goldens(const Suite& suite, const Path& out) {
+    if (is_within(out, suite.golden) || is_within(suite.golden, out / pictures_folder)) {
+        throw Error(out, fmt::format("only `approve` writes in the golden folder, {}: choose an "
+                                     "output outside it",
+                                     suite.golden.string()));
+    }
+}
+
+Digest file_digest(const Path& file) {
+    std::string bytes = read_file(file);
+    if (bytes.find('\0') == std::string::npos) std::erase(bytes, '\r');
+    return digest(bytes);
+}
+
+Hashes input_hashes(const Suite& suite, const Plan& plan) {
+    const Path folder = fs::absolute(suite.file).parent_path().lexically_normal();
+    Hashes hashes;
+    for (const std::vector<Path>* files : {&plan.files, &plan.tables}) {
+        for (const Path& file : *files) {
+            const Path relative = fs::absolute(file).lexically_normal().lexically_relative(folder);
+            hashes[valid_utf8(relative.string())] = to_hex(file_digest(file));
+        }
+    }
+    return hashes;
+}
+
+std::vector<std::string> stored_names(const Plan& plan) {
+    std::vector<std::string> names;
+    names.reserve(plan.cells.size());
+    for (const Cell& cell : plan.cells) names.push_back(valid_utf8(cell_name(plan, cell)));
+    std::vector<std::string_view> sorted(names.begin(), names.end());
+    std::ranges::sort(sorted);
+    if (const auto twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
+        throw Error(std::string(*twin),
+                    "two cells of one job have this name: rename a file or pose");
+    }
+    return names;
+}
+
+}  // namespace voxrender

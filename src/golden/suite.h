@@ -1,0 +1,48 @@
+// A suite: named jobs, and the folder that holds their goldens.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "golden/compare.h"
+#include "golden/digest.h"
+#include "golden/traits.h"
+#include "job/plan.h"
+
+namespace voxrender {
+
+inline constexpr std::size_t max_jobs = 10'000;
+
+struct SuiteJob {
+    std::string name;
+    JobOptions options;  // Its `out` and `atlas` start from the output folder.
+    Tolerance tolerance;
+    Digest settings = 0;  // Of the keys that say how a cell is drawn, rather than which cells are.
+};
+
+struct Suite {
+    Path file;
+    Digest digest = 0;
+    Path golden;
+    std::vector<SuiteJob> jobs;
+};
+
+[[nodiscard]] Suite read_suite(const Path& file);
+
+// Those that match one of the globs; all of them when there are none. A glob must match a job.
+[[nodiscard]] std::vector<const SuiteJob*> choose_jobs(const Suite& suite,
+                                                       const std::vector<std::string>& globs);
+
+// Throws an Error if writing in `out` could touch the goldens.
+void require_outside_goldens(const Suite& suite, const Path& out);
+
+// A hash of each file that the plan read, by its path from the suite's folder.
+[[nodiscard]] Hashes input_hashes(const Suite& suite, const Plan& plan);
+
+// A file's hash. Line endings do not count in text, since git may change them.
+[[nodiscard]] Digest file_digest(const Path& file);
+
+// The names under which the plan's cells are stored.
+[[nodiscard]] std::vector<std::string> stored_names(const Plan& plan);
+
+}  // namespace voxrender

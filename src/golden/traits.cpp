@@ -1,0 +1,96 @@
+#include "golden/traits.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "golden/escape.h"
+
+namespace voxrender {
+namespace {
+
+std::string_view value_of(const Hashes& hashes, const std::string& key) {
+    const auto found = hashes.find(key);
+    return found == hashes.end() ? std::string_view() : found->second;
+}
+
+std::vector<PartChange> changed_parts(const Traits& before, const Traits& after) {
+    std::vector<PartChange> parts;
+    for (const auto& entry : *after[shape_aspect]) {
+        const std::string& name = entry.first;
+        const auto differs = [&](Aspect aspect) {
+            return value_of(*before[aspect], name) != value_of(*after[aspect], name);
+        };
+        PartChange part{name};
+        if (!before[shape_aspect]->contains(name)) {
+            part.aspects = {"added"};
+        } else {
+            // A colour hash covers each voxel, so it tells nothing once the shape has changed.
+            if (differs(shape_aspect)) {
+                part.aspects.emplace_back("shape");
+            } else if (differs(color_aspect)) {
+                part.aspects.emplace_back("color");
+            }
+            if (differs(pose_aspect)) part.aspects.emplace_back("pose");
+        }
+        if (!part.aspects.empty()) parts.push_back(std::move(part));
+    }
+    for (const auto& [name, hash] : *before[shape_aspect]) {
+        if (!after[shape_aspect]->contains(name)) parts.push_back({name, {"removed"}});
+    }
+    return parts;
+}
+
+}  // namespace
+
+bool same_traits(const Traits& first, const Traits& second) {
+    return std::ranges::equal(first, second, [](const auto& left, const auto& right) {
+        return left && right && *left == *right;
+    });
+}
+
+Explanation explain(const Traits& before, const Traits& after) {
+    Explanation explanation{.parts = changed_parts(before, after)};
+    const auto some_part = [&](const char* aspect) {
+        return std::ranges::any_of(explanation.parts, [&](const PartChange& part) {
+            return std::ranges::count(part.aspects, aspect) > 0;
+        });
+    };
+    // A key that only one side has was not in use on the other, or came with a later release.
+    const auto changed = [&](const std::string& key) {
+        const std::string_view old_value = value_of(*before[setup_aspect], key);
+        const std::string_view new_value = value_of(*after[setup_aspect], key);
+        return !old_value.empty() && !new_value.empty() && old_value != new_value;
+    };
+    const bool moved = some_part("pose");
+    const bool swapped = some_part("added") || some_part("removed");
+    const bool by_palette = some_part("color") && changed(setting::built_in_palette);
+    const bool by_poses = (moved || swapped) && changed(setting::built_in_poses);
+    const bool by_rig = (moved || swapped) && changed(setting::built_in_rig);
+    const bool by_user = !by_poses && !by_rig;
+
+    std::vector<std::string>& causes = explanation.causes;
+    if (some_part("shape") || (some_part("color") && !by_palette) || (swapped && by_user)) {
+        causes.emplace_back("art");
+    }
+    if (moved && (by_user || changed(setting::own_tables))) causes.emplace_back("pose");
+    if (by_palette) causes.push_back(setting::built_in_palette);
+    if (by_poses) causes.push_back(setting::built_in_poses);
+    if (by_rig) causes.push_back(setting::built_in_rig);
+    if (changed(setting::look) || changed(setting::camera) || changed(setting::options)) {
+        causes.emplace_back("settings");
+    }
+    if (causes.empty() || (changed(setting::look_version) && !changed(setting::look))) {
+        causes.emplace_back("renderer");
+    }
+    return explanation;
+}
+
+std::string json_hashes(const Hashes& hashes) {
+    std::vector<std::string> members;
+    for (const auto& [key, value] : hashes) {
+        members.push_back(json_text(key) + ':' + json_text(value));
+    }
+    return '{' + join(members, ",") + '}';
+}
+
+}  // namespace voxrender

@@ -1,0 +1,60 @@
+// What a cell was made from. Traits explain a change in its pixels; they never decide one.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace voxrender {
+
+// By part for a shape, colour or pose; by setting for a setup.
+using Hashes = std::map<std::string, std::string>;
+
+enum Aspect : std::size_t { shape_aspect, color_aspect, pose_aspect, setup_aspect };
+inline constexpr std::array<const char*, 4> aspect_names = {"shape", "color", "pose", "setup"};
+
+// By Aspect. Many cells share each table.
+using Traits = std::array<std::shared_ptr<const Hashes>, aspect_names.size()>;
+
+// The keys of a setup.
+namespace setting {
+inline const std::string look = "look";
+inline const std::string look_version = "look version";
+inline const std::string camera = "camera";
+inline const std::string options = "options";
+inline const std::string fitted_scale = "fitted scale";
+inline const std::string own_tables = "own tables";
+inline const std::string built_in_palette = "built-in palette";
+inline const std::string built_in_poses = "built-in poses";
+inline const std::string built_in_rig = "built-in rig";
+}  // namespace setting
+
+struct PartChange {
+    std::string name;
+    std::vector<std::string> aspects;  // "shape", "color", "pose", "added" or "removed".
+};
+
+struct Explanation {
+    std::vector<PartChange> parts;
+    // Whose doing it is: "art", "pose", "settings", "renderer", "golden image" or a built-in table.
+    std::vector<std::string> causes;
+};
+
+[[nodiscard]] bool same_traits(const Traits& first, const Traits& second);
+
+// Why a cell's pixels may differ. Requires every table of both.
+[[nodiscard]] Explanation explain(const Traits& before, const Traits& after);
+
+[[nodiscard]] std::string json_hashes(const Hashes& hashes);
+
+// Orders tables by what they hold, so that a map finds equal ones.
+struct ByContent {
+    bool operator()(const Hashes* first, const Hashes* second) const {
+        return first != second && *first < *second;
+    }
+};
+
+}  // namespace voxrender
