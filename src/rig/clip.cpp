@@ -1,5 +1,7 @@
 #include "rig/clip.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include <cmath>
 
 #include "rig/rotation.h"
@@ -56,6 +58,26 @@ void add_to_joint(Pose& pose, const std::string& joint, glm::dvec3 degrees, glm:
     pose.shift.try_emplace(joint, 0.0).first->second += shift;
 }
 
+// Lets the hands hold each item just where it is in `posture`, so that it leaves or reaches its
+// stowed place without a jump.
+void take_in_hand(const Skeleton& skeleton, const Gear& shown, Posture& posture) {
+    const Rig& rig = *skeleton.rig;
+    const ItemSet* set = find_named(rig.sets, shown.set);
+    if (set == nullptr || !posture.gear.stowed || shown.stowed) return;
+    for (const std::string& name : set->items) {
+        const Item& item = *find_named(rig.items, name);
+        const Names& hands = item_sockets(shown, item);
+        const Names& places = item_sockets(posture.gear, item);
+        for (std::size_t i = 0; i < std::min(hands.size(), places.size()); ++i) {
+            const std::size_t hand = index_named(rig.sockets, hands[i]);
+            const Transform stowed =
+                item_transform(skeleton, posture, index_named(rig.sockets, places[i]));
+            posture.holds[hand] *=
+                glm::affineInverse(item_transform(skeleton, posture, hand)) * stowed;
+        }
+    }
+}
+
 // Joint by joint, so that hands and blades travel in arcs.
 Pose mix_postures(const Skeleton& skeleton, const Posture& from, const Posture& to, double share) {
     Pose pose{.move = glm::mix(from.move, to.move, share),
@@ -80,8 +102,9 @@ Pose pose_between(const Skeleton& skeleton, const Span& span) {
     constexpr double lift_per_voxel = 0.25;
     constexpr double highest_lift = 2.5;
     const Rig& rig = *skeleton.rig;
-    const Posture from = solve_unspun(skeleton, span.from);
-    const Posture to = solve_unspun(skeleton, span.to);
+    Posture from = solve_unspun(skeleton, span.from);
+    Posture to = solve_unspun(skeleton, span.to);
+    for (Posture* key : {&from, &to}) take_in_hand(skeleton, gear_at(span), *key);
     Pose pose = mix_postures(skeleton, from, to, span.share);
     // As written: a posture's shifts include what planting its feet took.
     for (const auto& [joint, shift] : span.from.shift) pose.shift[joint] = shift * (1 - span.share);

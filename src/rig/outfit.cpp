@@ -205,19 +205,14 @@ struct Dresser {
         }
     }
 
-    [[nodiscard]] Names sockets_of(const Item& item) const {
-        if (gear.place.contains(item.name)) return gear.place.at(item.name);
-        return gear.stowed ? item.stowed : item.drawn;
-    }
-
     // A held file stands in for the set's item in that socket, and goes where that item goes.
     [[nodiscard]] Names sockets_of(const Piece& piece) const {
-        if (const Item* item = item_of(piece)) return sockets_of(*item);
+        if (const Item* item = item_of(piece)) return item_sockets(gear, *item);
         for (const Item& item : rig.items) {
             const std::size_t hand =
                 std::ranges::find(item.drawn, piece.socket) - item.drawn.begin();
             if (!in_set(&item) || hand == item.drawn.size()) continue;
-            const Names now = sockets_of(item);
+            const Names& now = item_sockets(gear, item);
             if (!has_name(now, piece.socket) && hand < now.size()) return {now[hand]};
         }
         return {piece.socket};

@@ -21,6 +21,11 @@ void swap_sides(std::map<std::string, Value>& values, const Rig& rig, const Flip
 
 }  // namespace
 
+const Names& item_sockets(const Gear& gear, const Item& item) {
+    if (gear.place.contains(item.name)) return gear.place.at(item.name);
+    return gear.stowed ? item.stowed : item.drawn;
+}
+
 double drape_of(const Pose& pose, const Rig& rig) {
     const auto turned = [&](const RigPart& part) {
         return part.drapes && pose.turn.contains(part.name);

@@ -61,6 +61,8 @@ struct Pose {
 
 inline constexpr const char* rest_pose_name = "rest";
 
+[[nodiscard]] const Names& item_sockets(const Gear& gear, const Item& item);
+
 // 1 if a cloak hangs by itself, and 0 if the pose turns it.
 [[nodiscard]] double drape_of(const Pose& pose, const Rig& rig);
 

@@ -92,6 +92,16 @@ TEST(Clip, BothHandsKeepTheirGripBetweenKeys) {
                      on_item(posture, "right_hand", {0, -2, 0}), 0.01));
 }
 
+TEST(Clip, ADrawnItemStartsFromItsStowedPlace) {
+    const Clip clip =
+        clip_of("key = [{ pose.weapons = 'stowed' }, { time = 1, pose.set = 'katana' }]");
+    const Posture start = clip_posture(humanoid(), clip, 0.001);
+    EXPECT_TRUE(clip_posture(humanoid(), clip, 0).gear.stowed);
+    EXPECT_FALSE(start.gear.stowed);
+    EXPECT_TRUE(near(on_item(start, "right_hand", {0, 20, 0}),
+                     on_item(start, "sheathed", {0, 20, 0}), 0.01));
+}
+
 TEST(Clip, MistakesAreNamed) {
     const auto error = [](const std::string& keys) { return error_of([&] { clip_of(keys); }); };
     EXPECT_THAT(error(""), HasSubstr("needs the key \"seconds\""));

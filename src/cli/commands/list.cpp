@@ -32,23 +32,27 @@ Names look_names() {
     return names;
 }
 
-// Names that differ only after their last slash share a line.
+// Names that differ only after their last slash go together, as in "hair/ brown, black".
 void print_grouped(const Names& names) {
     constexpr std::size_t width = 96;
-    std::string line;
-    std::string group;
+    Names prefixes;
+    std::map<std::string, Names> endings;
     for (const std::string& name : names) {
         const std::string prefix = name.substr(0, name.rfind('/') + 1);
-        const std::string rest = name.substr(prefix.size());
-        if (!line.empty() && prefix == group && line.size() + rest.size() < width) {
-            line += ", " + rest;
-            continue;
-        }
-        if (!line.empty()) fmt::print("  {}\n", line);
-        line = prefix.empty() ? name : fmt::format("{} {}", prefix, rest);
-        group = prefix;
+        if (!endings.contains(prefix)) prefixes.push_back(prefix);
+        endings[prefix].push_back(name.substr(prefix.size()));
     }
-    if (!line.empty()) fmt::print("  {}\n", line);
+    for (const std::string& prefix : prefixes) {
+        Names lines;
+        for (const std::string& ending : endings[prefix]) {
+            if (lines.empty() || lines.back().size() + ending.size() > width) {
+                lines.push_back(prefix.empty() ? ending : fmt::format("{} {}", prefix, ending));
+            } else {
+                lines.back() += ", " + ending;
+            }
+        }
+        fmt::print("  {}\n", join(lines, "\n  "));
+    }
 }
 
 int run_list(ListOptions& options, const Reporter& reporter) {
