@@ -13,7 +13,7 @@ namespace voxrender {
 namespace {
 
 constexpr std::size_t max_stances = 50'000;
-constexpr std::size_t max_placed_parts = 5'000'000;
+constexpr std::size_t max_placed_parts = 2'000'000;
 constexpr double file_clip_fps = 10;
 
 // A clip of any origin: the table's, the model's, or the frames of a .vox file.
@@ -121,7 +121,7 @@ struct Director {
     void add(Stance stance, const Skeleton& skeleton, const Outfit& outfit, Posture posture) {
         stance.scene = {place_outfit(skeleton, outfit, posture), ledger.materials};
         stance.posture = std::make_shared<Posture>(std::move(posture));
-        placed_parts += stance.scene.parts.size();
+        placed_parts += std::max(stance.scene.parts.size(), skeleton.joints.size());
         if (placed_parts > max_placed_parts) {
             throw Error(
                 where,

@@ -113,6 +113,7 @@ std::vector<Clip> read_clips(const TomlValue& file, const Rig& rig, const std::v
     std::vector<Clip> clips;
     std::set<std::string> names;
     std::size_t keys = 0;
+    std::size_t turns = 0;
     for (const TomlValue& table : file.items("clip")) {
         table.allow_keys({"name", "seconds", "loop", "fps", "key", "wave", "step"});
         for (const std::string& name : table.at("name").texts()) {
@@ -128,13 +129,14 @@ std::vector<Clip> read_clips(const TomlValue& file, const Rig& rig, const std::v
             bool complete = true;
             Clip clip = read_clip(table, rig, unit, [&](const TomlValue& value) {
                 const std::string wanted = fill_in(value.text(), name);
-                if (const Pose* pose = find_pose(poses, wanted)) return *pose;
+                if (const Pose* pose = find_pose(poses, wanted)) { count_turns(*pose, value, turns); return *pose; }
                 if (missing == MissingPose::is_error) {
                     throw value.error(unknown_name("pose", wanted, names_of(poses)));
                 }
                 complete = false;
                 return Pose();
             });
+            for (const ClipKey& key : clip.keys) count_turns(key.pose, table, turns);
             clip.name = name;
             if (complete) clips.push_back(std::move(clip));
         }

@@ -8,6 +8,7 @@ namespace voxrender {
 namespace {
 
 constexpr std::size_t max_poses = 20'000;
+constexpr std::size_t max_turns = 1'000'000;
 
 bool is_false(const TomlValue& value) {
     return value.kind == TomlValue::Kind::flag && !value.flag();
@@ -183,6 +184,12 @@ Pose read_pose(const TomlValue& table, const Rig& rig, AngleUnit unit, const Pos
     return pose;
 }
 
+void count_turns(const Pose& pose, const TomlValue& table, std::size_t& total) {
+    total += pose.turn.size() + pose.shift.size() + pose.reach.size() + pose.hold.size() + pose.gear.place.size();
+    if (total <= max_turns) return;
+    throw table.error(fmt::format("too many turns and targets, inherited ones included: the limit is {} a file", max_turns));
+}
+
 std::vector<Pose> read_poses(const TomlValue& file, const Rig& rig) {
     const AngleUnit unit = read_table_header(file);
     const std::vector<TomlValue>& tables = file.items("pose");
@@ -197,6 +204,7 @@ std::vector<Pose> read_poses(const TomlValue& file, const Rig& rig) {
         for (const TomlValue& table : tables) known.push_back(table.at("name").text());
         throw name.error(unknown_name("pose", name.text(), known));
     };
+    std::size_t turns = 0;
     // A base may come later in the file, so each pose waits for the chain of those it starts from.
     for (std::size_t first = 0; first < tables.size(); ++first) {
         std::vector<std::size_t> chain;
@@ -211,6 +219,7 @@ std::vector<Pose> read_poses(const TomlValue& file, const Rig& rig) {
         }
         for (auto at = chain.rbegin(); at != chain.rend(); ++at) {
             poses[*at] = read_pose(tables[*at], rig, unit, find);
+            count_turns(poses[*at], tables[*at], turns);
         }
     }
     return poses;

@@ -18,6 +18,9 @@ AngleUnit read_table_header(const TomlValue& file);
 [[nodiscard]] Pose read_pose(const TomlValue& table, const Rig& rig, AngleUnit unit,
                              const PoseFinder& find);
 
+// Adds the pose's turns to a file's `total`, which `base` can multiply. Throws past the limit.
+void count_turns(const Pose& pose, const TomlValue& table, std::size_t& total);
+
 // The file's [[pose]] tables, in order.
 [[nodiscard]] std::vector<Pose> read_poses(const TomlValue& file, const Rig& rig);
 
