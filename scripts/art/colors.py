@@ -38,7 +38,7 @@ def keyed(keys: str, colors: list[Color]) -> dict[str, Color]:
 
 # The placeholders match no swatch of the game, so every recolor changes them.
 TRIM = trim_ramp(Color(255, 214, 92), Color(170, 108, 30))
-HAIR = hair_ramp(Color(158, 154, 156), Color(84, 80, 88))
+HAIR = hair_ramp(Color(168, 166, 172), Color(66, 62, 72))
 SKIN = skin_ramp(Color(244, 194, 152), Color(176, 112, 84))
 MARKER = Color(255, 0, 255, 255)
 

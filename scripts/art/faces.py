@@ -1,9 +1,9 @@
 """Heads. Each keeps to the head's box but for the nose and beard, so that any hair fits it."""
 
-from colors import BLUE, GOLD, HAIR, INK, SKIN, WHITE, WINE, Color, hair_ramp, skin_ramp
+from colors import BLUE, GOLD, HAIR, INK, SKIN, WHITE, Color, hair_ramp, skin_ramp
 from sculpt import ALL, Grid
 
-FEATURES = {"K": INK, "W": WHITE, "B": BLUE, "G": GOLD, "M": WINE,
+FEATURES = {"K": INK, "W": WHITE, "B": BLUE, "G": GOLD,
             "E": Color(52, 150, 92), "O": Color(92, 52, 28), "P": Color(204, 92, 96)}
 AUBURN = hair_ramp(Color(214, 112, 56), Color(122, 50, 32))
 RAVEN = hair_ramp(Color(88, 68, 62), Color(36, 28, 32))
@@ -33,27 +33,21 @@ def pirate_face() -> Grid:
         cbbyxbx
         cccyxbx
         cccGxbb
-        .yyyccb
-        ..yyccc
+        .yyybbb
+        ..yyccb
     """, face="""
-        bbbKwwbb
-        xccwKwwx
-        xWBwwKKK
-        xWBwwKKx
-        bxxxxxxb
+        bbwKwwbb
+        wddwKwww
+        wWBwwKKK
+        wWBwwKKw
+        xwwxxwwx
+        bxaaaaxb
+        badWGdab
         bbbbbbbb
-        bbMWGMbb
-        cbbbbbbc
     """)
-    head.front(19, 16, 38, {}, """
-        ...ww...
-        ...xx...
-        .aaaaaa.
-        .a....a.
-        ..bbbb..
-        ...bb...
-    """)
-    head.box((14, 17), 15, 33, HAIR[2])
+    head.box((15, 16), 16, 37, SKIN[1])
+    head.box((14, 17), 15, 33, HAIR[1])
+    head.box((15, 16), 16, (33, 34), HAIR[1])
     # The patch's strap runs round the head.
     head.paint(12, (9, 14), 39, INK)
     head.paint((13, 15), 8, 39, INK)

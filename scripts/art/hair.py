@@ -1,6 +1,6 @@
 """Hair and hats. They wrap the head's box and never enter it, so they fit every face."""
 
-from colors import BLACK, CHARCOAL, GOLD, HAIR, RED, TRIM, WHITE, WINE, Color
+from colors import BLACK, CHARCOAL, GOLD, HAIR, INK, RED, TRIM, WHITE, WINE, Color
 from faces import AUBURN, RAVEN
 from sculpt import Grid
 
@@ -16,85 +16,64 @@ def fitted(hair: Grid) -> Grid:
 
 
 def tricorn() -> Grid:
+    """It rides high, so that the whole face shows to a camera above."""
     hat = Grid()
-    hat.box((12, 19), 7, (36, 40), HAIR[1])
-    hat.box(20, (8, 10), (37, 40), HAIR[1])
-    hat.box(20, (11, 13), 40, HAIR[0])
+    hat.box((12, 19), 7, (36, 41), HAIR[1])
+    hat.box(18, 7, (35, 40), HAIR[2])
+    hat.box(20, (8, 10), (37, 41), HAIR[1])
     hat.box(20, (8, 9), 36, HAIR[2])
-    hat.box(18, 7, (35, 39), HAIR[2])
+    hat.box(20, (11, 13), (38, 41), HAIR[1])
+    # These locks stand where the brim leaves them in view from above.
+    hat.box(21, (11, 12), (37, 39), HAIR[1])
     hat.symmetrize()
-    hat.front(18, 6, 39, {"R": RED, "M": WINE}, """
+    hat.box((15, 16), 7, (33, 35), HAIR[2])
+    hat.front(18, 6, 37, {"R": RED, "M": WINE}, """
         .abba.
-        .abba.
-        .RMMR.
-        RRbbRR
-        .abba.
-        .abbb.
+        RRMMRR
+        R.ab.R
+        ..ab..
+        ..ab..
         ..ba..
         ..bb..
-        ..cb..
         ..c...
     """)
-    hat.post((11, 20), (7, 16), 41, RED)
-    # Locks escape the band where the brim leaves them in view from above.
-    for x in (11, 20):
-        hat.box(x, (13, 15), 41, HAIR[0])
-        hat.box(x, 13, (38, 40), HAIR[1])
+    hat.post((11, 20), (7, 16), 42, BLACK)
 
-    felt = {"K": BLACK, "C": CHARCOAL, "G": GOLD}
-    hat.top(22, 5, 42, felt, """
-        GG..........GG
-        GKKK......KKKG
-        .KKKKKKKKKKKK.
-        .KKKKKKKKKKKK.
-        .KKKKKKKKKKKK.
-        ..KKKKKKKKKK..
-        ..KKKKKKKKKK..
-        ..KKKKKKKKKK..
-        ...KKKKKKKK...
-        ...KKKKKKKK...
-        ....KKKKKK....
-        ....KKKKKK....
-        .....KKKK.....
-        ......KK......
-    """)
-    # The brim is turned up along the three sides and dips at the corners. Digits are its top.
+    # The brim is turned up along the three sides and dips at the corners. A digit is the height of
+    # its gold edge, and a dash is the felt inside.
     brim = """
         33..........33
-        3.44......44.3
-        4...555555...4
-        4............4
-        .5..........5.
-        .5..........5.
-        ..5........5..
-        ..5........5..
-        ...5......5...
-        ...5......5...
-        ....4....4....
-        ....4....4....
-        .....4..4.....
+        3-4444444444-3
+        4------------4
+        .5----------5.
+        .5----------5.
+        ..5--------5..
+        ..5--------5..
+        ...5------5...
+        ...5------5...
+        ....5----5....
+        .....5--5.....
         ......44......
     """
-    for row, line in enumerate(brim.split()):
-        for column, digit in enumerate(line):
-            if digit != ".":
-                hat.box(22 - column, 5 + row, (42, 39 + int(digit)), BLACK)
-                hat.box(22 - column, 5 + row, 40 + int(digit), GOLD)
-    hat.carve((9, 22), (17, 18), 42)
-    hat.post((13, 18), (8, 13), (43, 45), BLACK)
-    hat.post((14, 17), (9, 12), 46, CHARCOAL)
-    hat.top(16, 14, (43, 44), {}, "22 11")
+    for y, line in enumerate(brim.split(), start=6):
+        for x, key in enumerate(line, start=9):
+            if key == "-":
+                hat.box(x, y, (43, 44 if y > 8 else 43), INK)
+            elif key != ".":
+                hat.box(x, y, (43, 39 + int(key)), BLACK)
+                hat.box(x, y, 40 + int(key), GOLD)
+    hat.post((13, 18), (8, 12), (44, 45), BLACK)
+    hat.post((14, 17), (9, 13), (45, 46), CHARCOAL)
+    hat.box((15, 16), 13, 46, TRIM[0])
 
     plume = {"P": PINK, "R": ROSE, "W": WHITE}
-    hat.side(19, 5, 47, plume, """
-        .PPPP..
-        PPRRPP.
-        P...RPW
-        .....RW
+    hat.front(22, 10, 47, plume, """
+        .PPP.
+        PRRPW
     """)
-    hat.side(20, 5, 47, plume, """
+    hat.front(22, 9, 47, plume, """
         PPP.
-        R.PP
+        R.RP
     """)
     return fitted(hat)
 

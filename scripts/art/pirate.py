@@ -63,12 +63,11 @@ def sleeve() -> Grid:
     arm.paint(ALL, 10, ALL, LINEN)
     arm.paint(ALL, ALL, 25, LINEN)
     # An epaulette with its fringe.
-    arm.box((21, 25), (10, 13), 32, TRIM[1])
+    arm.box((21, 24), (10, 13), 32, NAVY)
     arm.box((22, 24), (11, 12), 33, TRIM[0])
+    arm.box(25, (10, 13), 32, TRIM[1])
+    arm.paint(24, ALL, 32, TRIM[1])
     arm.box(25, (10, 13), 31, TRIM[2])
-    arm.paint(24, ALL, 31, TRIM[2])
-    for y in (10, 13):
-        arm.box(25, y, 30, TRIM[3])
     return arm
 
 
@@ -76,9 +75,9 @@ def cuff() -> Grid:
     forearm = bare_hand()
     forearm.box((21, 24), (10, 13), (22, 24), WHITE)
     forearm.paint(ALL, 10, (22, 24), LINEN)
-    forearm.box((21, 24), (10, 13), (20, 21), LEATHER)
-    forearm.box((21, 25), (10, 13), 22, TRIM[1])
-    forearm.box(25, (11, 12), 21, TRIM[2])
+    forearm.box((21, 24), (10, 13), (20, 21), NAVY)
+    forearm.box(25, (11, 12), (20, 22), NAVY)
+    forearm.paint(25, ALL, 21, TRIM[0])
     return forearm
 
 

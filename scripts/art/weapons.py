@@ -1,11 +1,11 @@
 """Weapons, as they sit in a hanging hand: the blade or barrel along +Y. `@` is the grip marker."""
 
-from colors import (BRASS, GOLD, INK, IRON, LEATHER, MARKER, NAVY, RED, SILVER, STEEL, TAN, TRIM,
-                    UMBER, WHITE, WINE, Color)
+from colors import (BRASS, CHARCOAL, GOLD, INK, IRON, LEATHER, MARKER, NAVY, RED, SILVER, STEEL,
+                    TAN, TRIM, UMBER, WHITE, WINE, Color)
 from sculpt import Grid
 
 PARTS = {"S": SILVER, "T": STEEL, "I": IRON, "G": GOLD, "B": BRASS, "L": LEATHER, "U": UMBER,
-         "O": TAN, "K": INK, "R": RED, "M": WINE, "N": NAVY, "W": WHITE}
+         "O": TAN, "K": INK, "R": RED, "M": WINE, "N": NAVY, "W": WHITE, "C": CHARCOAL}
 
 
 def hilted(legend: dict[str, Color], middle: str, cheeks: str) -> Grid:
@@ -56,7 +56,7 @@ def sun_sword() -> Grid:
 
 
 def shield() -> Grid:
-    """Round and domed, with a compass rose."""
+    """Round and domed, with a white cross."""
     grid = Grid()
     grid.side(1, 0, 13, PARTS, """
         ....TTSSTT....
@@ -76,16 +76,16 @@ def shield() -> Grid:
     """)
     grid.side(0, 1, 12, PARTS, """
         ....2222....
-        ..22NWSN22..
+        ..22NNNN22..
         .2NNNWSNNN2.
-        .2NRNWSNRN2.
-        2NNNWWSSNNN2
-        2SSSS11WWWW2
-        2WWWW12SSSS2
-        2NNNSSWWNNN2
-        .2NRNSWNRN2.
+        .2NNNWSNNN2.
+        2NNNNWSNNNN2
+        2NSSS11WWWN2
+        2NWWW12SSSN2
+        2NNNNSWNNNN2
         .2NNNSWNNN2.
-        ..22NSWN22..
+        .2NNNSWNNN2.
+        ..22NNNN22..
         ....2222....
     """)
     grid.box(2, (4, 9), (6, 7), UMBER)
@@ -97,9 +97,9 @@ def katana() -> Grid:
     """The edge is underneath, and the blade curves up to its point."""
     grid = Grid()
     grid.side(0, 0, 2, PARTS, """
-        .......2...........TTTTTTTTTSS
-        2KWKWKW12TTTTTTTTTTSSSSSSSSS..
-        2WKWKWK22SSSSSSSSSSS..........
+        .......2.................TTTSS
+        2KWKWKW12TTTTTTTTTTTTTTTTTSSS.
+        2WKWKWK22SSSSSSSSSSSSSSSSSS...
     """)
     grid.side(1, 0, 2, PARTS, """
         .......2
@@ -112,8 +112,8 @@ def katana() -> Grid:
 def pistol() -> Grid:
     grid = Grid()
     grid.side((0, 1), 0, 5, PARTS, """
-        .I.TTT2TTT1
-        .L22II2III2
+        .T.CCC2CCC1
+        .L22CC2CCC2
         LLLOOOOOO..
         LL.B.......
         LLB........
