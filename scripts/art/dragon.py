@@ -3,7 +3,7 @@
 from colors import GOLD, INK, WHITE, Color
 from sculpt import ALL, Grid
 
-CANVAS = (40, 52, 32)
+CANVAS = (40, 52, 36)
 WIDTH = CANVAS[0]
 
 SCALES = Color(40, 156, 148)
@@ -69,27 +69,33 @@ def neck() -> Grid:
 
 def head() -> Grid:
     grid = Grid()
-    grid.side((20, 22), 36, 26, HIDE, """
-        .SSSS.......
-        SSSSSS......
-        SSSSSSS.....
-        SSSSSSSSSSDS
-        SSSSSSSSSSSS
-        .SSSSKKKKKKS
-        .BBBBBBBBBB.
-        ..BBBBB.....
+    grid.side((20, 23), 36, 26, HIDE, """
+        .SSSSS.
+        SSSSSSS
+        SSSSSSS
+        SSSSSSS
+        SSSSSSS
+        .SSSSSS
+        .BBBBBB
     """)
-    grid.side(23, 35, 25, HIDE, """
-        ..DDDDD
-        A.SSGKS
-        EESSGKS
-        .ESSSS.
-        AESS...
+    grid.carve(23, ALL, 26)
+    grid.side((20, 21), 43, 23, HIDE, """
+        SSSS.
+        SSSSS
+        SSSSS
+        KKKK.
+        BBBB.
     """)
-    grid.carve(22, (46, 47), 23)
-    grid.box(21, 46, 24, SHADE)
-    for y in (43, 46):
-        grid.box(22, y, 21, WHITE)
+    grid.carve(20, (45, 46), 23)
+    grid.box(21, 46, 23, SHADE)
+    grid.box(21, 46, 20, WHITE)
+    grid.box((20, 22), (38, 42), 19, BELLY)
+    # Each eye wraps the corner of the skull, to show from the front and from the side.
+    grid.box((22, 23), (41, 42), (23, 24), GOLD)
+    grid.box(22, 42, (23, 24), INK)
+    grid.box(23, 41, (23, 24), INK)
+    grid.box((21, 23), (40, 42), 25, SHADE)
+    grid.side(24, 35, 25, HIDE, "A... EEE. .EEE AEE.")
     grid.side(22, 34, 30, HIDE, "W.... WW... .BBB. ..BBB")
     grid.side(20, 37, 28, HIDE, "A.. EEE")
     grid.symmetrize(WIDTH)
@@ -159,28 +165,30 @@ def hind_leg() -> Grid:
 
 
 def wing() -> Grid:
-    """A plan of the membrane, bent so that it climbs to the wrist and droops to the tip."""
+    """Raised like a sail, and swept back towards its tip."""
     flat = Grid()
-    flat.top(38, 18, 0, HIDE, """
-        ......D.........
-        D.....DE...D....
-        DE...EDAE.EDE...
-        DAEEEADAAEADAE..
-        .DAAAAADAAADAAEE
-        .DAAAAADAADAAAAE
-        ..DAAAADAADAAAAE
-        ..SDAAAADADAAAAE
-        ...SDAAADDAAAAAE
-        ....SSAADDAAASSS
-        ......SSSSSSSSSS
-        .......SSSS.....
-        ........W.......
+    flat.front(39, 0, 32, HIDE, """
+        .........W.......
+        .......SSSS......
+        ....SSSSDSS......
+        ..SSSAADADSS.....
+        .SSAAADAADASS....
+        SSAAADAAADAASS...
+        SAAAADAAADAAAS...
+        SEEADAAAADAAASS..
+        D..EDAAAADAAAASS.
+        ...DEEEAADAAAAAS.
+        ...D...EEDAAAAASS
+        .........DEEEAAAS
+        .........D...EEAS
+        ...............ES
+        ...............SS
+        ...............SS
     """)
-    rise = (17, 18, 19, 20, 21, 22, 23, 24, 24, 25, 25, 25, 25, 24, 24, 23)
     grid = Grid()
-    for (x, y, _), color in flat.cells.items():
-        z = rise[x - 23] - (30 - y) // 4
-        grid.box(x, y, (z - 1, z), color)
+    for (x, _, z), color in flat.cells.items():
+        y = 28 - (x - 23) // 4
+        grid.box(x, (y - 1, y + 1 if color == SCALES else y), z, color)
     return grid
 
 

@@ -92,16 +92,15 @@ def scarred_face() -> Grid:
         ..yyyyx
     """, face="""
         bbwwwwPb
-        ccwwwwcc
-        xwcwwcPx
-        xWOwwOWx
+        wccwwccw
+        wWKwwKWw
+        wWOwwOWw
         xwwxxwPx
         xxbbbbxx
         xxbWWbxx
         yxbbbbxy
     """)
-    head.front(16, 16, 38, {}, """
-        ww
+    head.front(16, 16, 37, {}, """
         xx
         ..
         ..

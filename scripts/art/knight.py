@@ -79,7 +79,7 @@ def greave() -> Grid:
     shin.box((17, 19), (10, 13), (2, 8), STEEL)
     shin.box((16, 19), (10, 13), 9, IRON)
     shin.paint(ALL, 10, ALL, IRON)
-    shin.front(19, 14, 10, PLATE, "STS T1T .T. .S. .S. .S. .S. .T. TTT")
+    shin.front(19, 14, 9, PLATE, "S1S TTT .S. .S. .S. .S. .T. TTT")
     shin.box(20, (11, 12), (8, 9), TRIM[1])
     shin.box((16, 19), (10, 13), (0, 1), IRON)
     shin.box((17, 19), (14, 15), 0, IRON)

@@ -98,13 +98,13 @@ def katana() -> Grid:
     grid = Grid()
     grid.side(0, 0, 2, PARTS, """
         .......2.................TTTSS
-        2KWKWKW12TTTTTTTTTTTTTTTTTSSS.
-        2WKWKWK22SSSSSSSSSSSSSSSSSS...
+        2MMKMMK12TTTTTTTTTTTTTTTTTSSS.
+        2KMMKMM22SSSSSSSSSSSSSSSSSS...
     """)
     grid.side(1, 0, 2, PARTS, """
         .......2
-        2KW@WKW1
-        2WKWKWK2
+        2MM@MMK1
+        2KMMKMM2
     """)
     return grid
 
