@@ -112,8 +112,8 @@ def katana() -> Grid:
 def pistol() -> Grid:
     grid = Grid()
     grid.side((0, 1), 0, 5, PARTS, """
-        .T.CCC2CCC1
-        .L22CC2CCC2
+        .C.TTTTTTT1
+        .L22CCCCCC2
         LLLOOOOOO..
         LL.B.......
         LLB........
