@@ -94,12 +94,12 @@ def shield() -> Grid:
 
 
 def katana() -> Grid:
-    """The edge is underneath, and the blade curves up to its point."""
+    """The edge is underneath."""
     grid = Grid()
     grid.side(0, 0, 2, PARTS, """
-        .......2.................TTTSS
-        2MMKMMK12TTTTTTTTTTTTTTTTTSSS.
-        2KMMKMM22SSSSSSSSSSSSSSSSSS...
+        .......2......................
+        2MMKMMK12TTTTTTTTTTTTTTTTTTTSS
+        2KMMKMM22SSSSSSSSSSSSSSSSSSS..
     """)
     grid.side(1, 0, 2, PARTS, """
         .......2
