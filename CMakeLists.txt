@@ -44,6 +44,7 @@ if(program_sources MATCHES main.cpp)
   target_compile_definitions(voxrender PRIVATE VOXRENDER_VERSION="${PROJECT_VERSION}")
 endif()
 
+include(cmake/formats.cmake)
 include(cmake/image.cmake OPTIONAL)
 
 if(VOXRENDER_TESTS)

@@ -1,6 +1,32 @@
 #include "formats/model_file.h"
 
+#include <fstream>
+
+#include "formats/asset.h"
+
 namespace voxrender {
+namespace {
+
+ModelFormat format_of(const Path& path, const std::string& name, std::string_view bytes) {
+    const std::string extension = extension_of(path);
+    if (extension == ".vox" || bytes.starts_with("VOX ")) return ModelFormat::vox;
+    if (extension == ".json") return ModelFormat::voxel_asset;
+    if (extension == ".ashfox" || is_ashfox_source(bytes)) return ModelFormat::ashfox;
+    if (!asset_beginning(bytes).empty()) return ModelFormat::voxel_asset;
+    throw Error(name, std::string(bytes.empty() ? "it is empty" : "not a model file") +
+                          "\n  accepted: a MagicaVoxel .vox file, a voxel asset as .json or as a "
+                          "share code, an .ashfox source");
+}
+
+// A folder may hold large files of other kinds, so only their beginnings are read.
+std::string beginning_of(const Path& path) {
+    std::string bytes(std::size_t{1} << 16, '\0');
+    std::ifstream stream(path, std::ios::binary);
+    bytes.resize(stream.read(bytes.data(), std::streamsize(bytes.size())).gcount());
+    return bytes;
+}
+
+}  // namespace
 
 std::vector<Option> read_options(ReadOptions& target) {
     return {
@@ -10,10 +36,23 @@ std::vector<Option> read_options(ReadOptions& target) {
                     target.root)};
 }
 
-ModelFile read_model_file(const Path& path, const ReadOptions& /*options*/,
-                          const Reporter& reporter) {
+ModelFile read_model_file(const Path& path, const ReadOptions& options, const Reporter& reporter) {
+    std::string bytes = read_file(path);
     ModelFile file{.name = path == "-" ? "standard input" : path.string()};
-    file.vox = parse_vox(read_file(path), file.name, reporter);
+    file.format = format_of(path, file.name, bytes);
+    if (file.format == ModelFormat::vox) {
+        file.vox = parse_vox(bytes, file.name, reporter);
+    } else if (file.format == ModelFormat::voxel_asset) {
+        VoxelAsset asset = parse_voxel_asset(bytes, file.name, reporter);
+        file.model = std::move(asset.model);
+        file.voxel_scale = asset.scale;
+    } else {
+        AshfoxModel source = parse_ashfox(
+            {std::move(bytes), file.name, path, options.package, options.root}, reporter);
+        file.model = std::move(source.model);
+        file.imports = std::move(source.imports);
+        file.textures = std::move(source.textures);
+    }
     return file;
 }
 
@@ -22,7 +61,15 @@ Model file_model(const ModelFile& file, int frame, bool close_gaps) {
 }
 
 bool is_model_file(const Path& path) {
-    return extension_of(path) == ".vox";
+    const std::string extension = extension_of(path);
+    if (extension == ".ashfox") return !is_ashfox_module(beginning_of(path));
+    if (extension != ".json" && extension != ".txt") return extension == ".vox";
+    const std::string json = asset_beginning(beginning_of(path));
+    const auto has_key = [&json](std::string_view key) {
+        return json.find(key) != std::string::npos;
+    };
+    return has_key("\"voxels\"") && has_key("\"parts\"") &&
+           (has_key("\"pivot\"") || has_key("\"palette\""));
 }
 
 }  // namespace voxrender

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/option.h"
+#include "formats/ashfox/ashfox.h"
 #include "formats/vox.h"
 
 namespace voxrender {
@@ -25,9 +26,10 @@ struct ReadOptions {
 struct ModelFile {
     std::string name;  // For messages.
     ModelFormat format = ModelFormat::vox;
-    std::optional<VoxFile> vox;         // Present just when the format is .vox.
-    Model model;                        // Of the other formats; file_model() serves them all.
-    std::vector<Path> imports;          // The other files that were read for it.
+    std::optional<VoxFile> vox;  // Present just when the format is .vox.
+    Model model;                 // Of the other formats; file_model() serves them all.
+    std::vector<Path> imports;   // The other files that were read for it.
+    std::vector<AshfoxTexture> textures;
     std::optional<double> voxel_scale;  // World units a voxel, where the file says.
 };
 
@@ -39,7 +41,7 @@ struct ModelFile {
 [[nodiscard]] Model file_model(const ModelFile& file, int frame, bool close_gaps);
 
 // Whether a walk through a folder should take this file. Damaged models count, so that they get
-// reported; JSON of other kinds and Ashfox modules that hold no model do not.
+// reported; .json and .txt of other kinds and Ashfox modules that hold no model do not.
 [[nodiscard]] bool is_model_file(const Path& path);
 
 }  // namespace voxrender

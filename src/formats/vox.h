@@ -64,9 +64,13 @@ struct VoxFile {
 // In depth-first order, the hidden ones too.
 [[nodiscard]] std::vector<VoxInstance> vox_instances(const VoxFile& file, int frame);
 
+using GridShapes = std::vector<std::shared_ptr<const Shape>>;
+
 // The file as a plain scene that faces -Y: a part for each visible instance, with no joints.
 // The floor origin, which is that of frame 0, is moved to (0, 0, 0).
 // `close_gaps` drops every Z layer that holds no voxel.
-[[nodiscard]] Model vox_model(const VoxFile& file, int frame, bool close_gaps);
+// Frames of one file that are given the same `shared` build each grid's shape only once.
+[[nodiscard]] Model vox_model(const VoxFile& file, int frame, bool close_gaps,
+                              GridShapes* shared = nullptr);
 
 }  // namespace voxrender

@@ -143,18 +143,22 @@ void drop_empty_layers(const VoxFile& file, std::vector<VoxInstance>& instances,
     }
 }
 
-// One for each recipe; equal recipes share theirs.
-std::vector<std::shared_ptr<const Shape>> make_shapes(const VoxFile& file,
-                                                      const std::vector<ShapeRecipe>& recipes) {
-    std::map<ShapeRecipe, std::shared_ptr<Shape>> shape_of;
+// One for each recipe; equal recipes share theirs. `unmoved` keeps those of grids as they are
+// stored.
+GridShapes make_shapes(const VoxFile& file, const std::vector<ShapeRecipe>& recipes,
+                       GridShapes& unmoved) {
+    unmoved.resize(file.grids.size());
+    std::map<ShapeRecipe, std::shared_ptr<const Shape>> moved;
     std::vector<std::pair<const ShapeRecipe*, Shape*>> tasks;
-    std::vector<std::shared_ptr<const Shape>> shapes;
+    GridShapes shapes;
     std::size_t voxels = 0;
     for (const ShapeRecipe& recipe : recipes) {
-        std::shared_ptr<Shape>& shape = shape_of[recipe];
+        std::shared_ptr<const Shape>& shape =
+            recipe.new_layer.empty() ? unmoved[recipe.grid] : moved[recipe];
         if (!shape) {
-            shape = std::make_shared<Shape>();
-            tasks.emplace_back(&recipe, shape.get());
+            const auto fresh = std::make_shared<Shape>();
+            tasks.emplace_back(&recipe, fresh.get());
+            shape = fresh;
             voxels += file.grids[recipe.grid].voxels.size();
         }
         shapes.push_back(shape);
@@ -187,7 +191,7 @@ std::vector<VoxInstance> vox_instances(const VoxFile& file, int frame) {
     return instances;
 }
 
-Model vox_model(const VoxFile& file, int frame, bool close_gaps) {
+Model vox_model(const VoxFile& file, int frame, bool close_gaps, GridShapes* shared) {
     std::vector<VoxInstance> instances = vox_instances(file, frame);
     std::erase_if(instances, [&file](const VoxInstance& instance) {
         return instance.hidden || file.grids[instance.grid].voxels.empty();
@@ -204,7 +208,8 @@ Model vox_model(const VoxFile& file, int frame, bool close_gaps) {
     }
     if (close_gaps) drop_empty_layers(file, instances, recipes);
 
-    std::vector<std::shared_ptr<const Shape>> shapes = make_shapes(file, recipes);
+    GridShapes own;
+    GridShapes shapes = make_shapes(file, recipes, shared != nullptr ? *shared : own);
     Model model{.materials = file.materials, .front_degrees = 180};
     model.parts.reserve(instances.size());
     for (std::size_t i = 0; i < instances.size(); ++i) {

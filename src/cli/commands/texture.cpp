@@ -1,0 +1,96 @@
+// voxrender texture: an Ashfox model's atlas, as Ashfox itself paints it.
+#include <algorithm>
+
+#include "cli/command.h"
+#include "core/text.h"
+#include "formats/model_file.h"
+#include "image/image_file.h"
+#include "image/png.h"
+
+namespace voxrender {
+namespace {
+
+constexpr std::string_view surface_field = "{surface}";
+
+struct TextureOptions {
+    Path file;
+    Path out;
+    std::vector<std::string> surfaces;
+    ReadOptions read;
+};
+
+std::vector<const AshfoxTexture*> chosen_textures(const ModelFile& file,
+                                                  const TextureOptions& options) {
+    const std::vector<std::string> names = names_of(file.textures);
+    for (const std::string& name : options.surfaces) {
+        if (std::ranges::count(names, name) == 0)
+            throw Error("--surface", unknown_name("surface", name, names));
+    }
+    std::vector<const AshfoxTexture*> chosen;
+    for (const AshfoxTexture& texture : file.textures) {
+        if (options.surfaces.empty() || std::ranges::count(options.surfaces, texture.name) > 0)
+            chosen.push_back(&texture);
+    }
+    if (chosen.empty())
+        throw Error(file.name, "it has no atlas; only an Ashfox model that uses a surface does");
+    if (chosen.size() > 1 && options.out.string().find(surface_field) == std::string::npos) {
+        throw Error(file.name,
+                    "it has an atlas for each of " + join(names) +
+                        "\n  choose one with --surface, or put {surface} in the output's name");
+    }
+    return chosen;
+}
+
+Path output_path(const Path& pattern, const std::string& surface) {
+    std::string path = pattern;
+    for (std::size_t at = 0; (at = path.find(surface_field, at)) != std::string::npos;) {
+        path.replace(at, surface_field.size(), surface);
+    }
+    return path;
+}
+
+int run_texture(const TextureOptions& options, const Reporter& reporter) {
+    check_image_format(options.out);
+    const ModelFile file = read_model_file(options.file, options.read, reporter);
+    std::vector<Path> inputs = file.imports;
+    inputs.push_back(options.file);
+    for (const AshfoxTexture* texture : chosen_textures(file, options)) {
+        const Path out = output_path(options.out, texture->name);
+        for (const Path& input : inputs) {
+            std::error_code absent;
+            if (equivalent(input, out, absent))
+                throw Error(out, "it is an input, and is not overwritten");
+        }
+        const Image& image = texture->image;
+        if (extension_of(out) == ".png") {
+            // A canvas would drop the colour that an atlas keeps under zero alpha.
+            write_file(out, encode_small_png(image));
+        } else {
+            write_image(out, {image.width, image.height, {}, {{0, 0, image}}});
+        }
+    }
+    return exit_fine;
+}
+
+}  // namespace
+
+Command texture_command() {
+    const auto options = std::make_shared<TextureOptions>();
+    Command command{
+        .name = "texture",
+        .summary = "Write the texture atlas of an Ashfox model",
+        .options =
+            {required(positional(path_option(
+                 "file", "FILE", "An .ashfox asset, or - for standard input", options->file))),
+             required(with_letter(
+                 'o', path_option("out", "OUT",
+                                  "The picture to write; {surface} in it gives one a surface",
+                                  options->out))),
+             list_option("surface", "NAME,...", "Which surfaces (default: all that the model uses)",
+                         options->surfaces)},
+        .run = [options](const Reporter& reporter) { return run_texture(*options, reporter); }};
+    for (Option& option : read_options(options->read)) command.options.push_back(std::move(option));
+    return command;
+}
+
+}  // namespace voxrender

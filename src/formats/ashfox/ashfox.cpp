@@ -1,0 +1,223 @@
+// Reads every declaration of a workspace, then puts together the entry's asset.
+#include "formats/ashfox/ashfox.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/ashfox/geometry.h"
+
+namespace voxrender {
+namespace ashfox {
+namespace {
+
+constexpr std::size_t max_instances = 1024;
+constexpr std::size_t max_materials = 32'768;
+
+struct Declarations {
+    Rigs rigs;
+    Contracts contracts;
+    std::map<const Statement*, Skeleton> skeletons;
+    std::map<const Statement*, Motion> motions;
+    std::map<const Statement*, Surface> surfaces;
+};
+
+// Unused ones too, so that a mistake shows where it is made.
+Declarations read_declarations(const Workspace& workspace, Evaluation& evaluation) {
+    const auto read_all = [&](std::string_view kind, auto& into, auto read, const auto&... known) {
+        for (const Module& module : workspace.modules) {
+            for (const Statement* declaration : children(module.unit, kind)) {
+                into.emplace(declaration, read({&evaluation, &module}, *declaration, known...));
+            }
+        }
+    };
+    for (const Module& module : workspace.modules) check_designs({&evaluation, &module});
+    Declarations all;
+    read_all("rig contract", all.rigs, read_rig);
+    read_all("surface contract", all.contracts, read_contract);
+    read_all("skeleton", all.skeletons, read_skeleton, all.rigs);
+    read_all("motion", all.motions, read_motion, all.rigs);
+    read_all("surface", all.surfaces, read_surface, all.contracts);
+    return all;
+}
+
+const Statement& find_asset(const Module& entry) {
+    const Statement& unit = entry.unit;
+    if (unit.kind == "module") {
+        fail(unit.start, title_of(unit) + " holds no model; name the asset file that imports it");
+    }
+    const Statement& asset = child(unit, "asset");
+    if (!asset.exported || asset.names[0].text != unit.names[0].text) {
+        fail(asset.start, fmt::format("the file's asset must be declared \"export asset {}\"",
+                                      unit.names[0].text));
+    }
+    return asset;
+}
+
+void require_contract(const Token& at, const std::string& what, const Statement& found,
+                      const Statement& needed) {
+    if (&found == &needed) return;
+    const bool alike = found.names[0].text == needed.names[0].text;
+    fail(at, fmt::format("{} is for contract {}, but {} is needed{}", what, located_name(found),
+                         located_name(needed),
+                         alike ? "; a contract of the same name is still another contract" : ""));
+}
+
+struct Assembly {
+    Scope scope;
+    Declarations* declared = nullptr;
+    const Skeleton* skeleton = nullptr;
+    std::vector<const Surface*> surfaces;  // Those bound so far.
+};
+
+void bind_port(Assembly& assembly, const Statement& port, const Expression& given,
+               Instance& instance) {
+    const std::string_view name = port.names[1].text;
+    const bool rig = port.names[0].text == "rig";
+    const Statement& needed = *resolve(*instance.scope.module, port.values[0].value,
+                                       rig ? "rig contract" : "surface contract")
+                                   .statement;
+    const Statement& bound =
+        *resolve(*assembly.scope.module, given, rig ? "rig contract" : "surface").statement;
+    if (rig) {
+        require_contract(start_of(given), "the binding", bound, needed);
+        require_contract(start_of(given), "the asset's skeleton",
+                         *assembly.skeleton->rig->declaration, needed);
+        instance.rig_ports[name] = assembly.skeleton;
+        return;
+    }
+    Surface& surface = assembly.declared->surfaces.at(&bound);
+    require_contract(start_of(given), title_of(bound), *surface.contract->declaration, needed);
+    instance.surface_ports[name] = &surface;
+    if (std::ranges::count(assembly.surfaces, &surface) == 0) assembly.surfaces.push_back(&surface);
+}
+
+Instance read_use(Assembly& assembly, const Statement& use) {
+    const Scope& scope = assembly.scope;
+    const auto [module, component] = resolve(*scope.module, use.values[0].value, "component");
+    Instance instance{
+        {scope.evaluation, module, supplied_values(scope, use, "set", *component, "param")},
+        component};
+    ByName<const Statement*> ports;
+    for (const Statement* port : children(*component, "port")) {
+        if (!ports.emplace(port->names[1].text, port).second) {
+            fail(port->names[1], "port " + shown(port->names[1]) + " is required twice");
+        }
+    }
+    for (const Statement* binding : named_children(use, "port binding")) {
+        bind_port(assembly, *look_up(ports, binding->names[0], "port"), binding->values[0].value,
+                  instance);
+    }
+    for (const auto& [name, port] : ports) {
+        if (instance.rig_ports.contains(name) || instance.surface_ports.contains(name)) continue;
+        fail(use.start,
+             fmt::format("{} leaves a port unbound; add \"bind {} = ...;\"", title_of(use), name));
+    }
+    return instance;
+}
+
+std::vector<ModelClip> read_clips(const Assembly& assembly, const Statement& asset) {
+    std::vector<ModelClip> clips;
+    std::set<std::string_view> names;
+    for (const Statement* line : children(asset, "listed motion")) {
+        const Expression& name = line->values[0].value;
+        const Motion& motion = assembly.declared->motions.at(
+            resolve(*assembly.scope.module, name, "motion").statement);
+        require_contract(start_of(name), title_of(*motion.declaration), *motion.rig->declaration,
+                         *assembly.skeleton->rig->declaration);
+        if (!names.insert(name.token.text).second)
+            fail(start_of(name), "motion " + shown(name.token) + " is listed twice");
+        clips.push_back(model_clip(motion, *assembly.skeleton));
+    }
+    return clips;
+}
+
+double read_front_degrees(const Scope& scope, const Statement& settings) {
+    const Property& density = property(settings, "density");
+    if (const int given = whole_number(scope, density, Unit::plain, {}); given != 16) {
+        fail(start_of(density.value),
+             fmt::format("density {} is not supported; accepted: 16", given));
+    }
+    return 90.0 * choice(property(settings, "forward"), "north east south west");
+}
+
+AshfoxModel assemble(const Workspace& workspace, const std::string& package,
+                     const Reporter& reporter) {
+    const Module& entry = workspace.modules.front();
+    const Statement& asset = find_asset(entry);
+    Evaluation evaluation{reporter};
+    Declarations declared = read_declarations(workspace, evaluation);
+    Assembly assembly{{&evaluation, &entry},
+                      &declared,
+                      &declared.skeletons.at(
+                          resolve(entry, property(asset, "skeleton").value, "skeleton").statement)};
+
+    AshfoxModel result{.imports = workspace.imported_files};
+    Model& model = result.model;
+    model.front_degrees = read_front_degrees(assembly.scope, child(asset, "settings"));
+    model.joints = model_joints(*assembly.skeleton);
+    model.clips = read_clips(assembly, asset);
+
+    const std::vector<const Statement*> uses = named_children(asset, "use");
+    if (uses.size() > max_instances) {
+        fail(uses[max_instances]->start,
+             fmt::format("too many uses: the limit is {}", max_instances));
+    }
+    Geometry geometry;
+    for (const Statement* use : uses) add_geometry(read_use(assembly, *use), geometry);
+
+    model.materials.resize(1);
+    std::map<const Surface*, PlacedAtlas> atlases;
+    ByName<int> namesakes;
+    for (const Surface* surface : assembly.surfaces) {
+        const Token& name = surface->declaration.statement->names[0];
+        PlacedAtlas& placed = atlases[surface];
+        placed = {paint_atlas(*surface, package, evaluation), int(model.materials.size()) - 1};
+        model.materials.insert(model.materials.end(), placed.atlas.materials.begin(),
+                               placed.atlas.materials.end());
+        if (model.materials.size() > max_materials) {
+            fail(name,
+                 fmt::format("the surfaces have too many colours: the limit is {}", max_materials));
+        }
+        const int number = ++namesakes[name.text];
+        result.textures.push_back(
+            {number == 1 ? std::string(name.text) : fmt::format("{}-{}", name.text, number),
+             atlas_image(placed.atlas, surface->background)});
+    }
+    model.parts = make_parts(geometry.solids, atlases, evaluation);
+    return result;
+}
+
+// The first `count` words; empty ones when the text has no such tokens.
+std::vector<std::string> first_words(std::string_view text, std::size_t count) {
+    const Source source{"", std::string(text.substr(0, 65'536))};
+    std::vector<std::string> words;
+    try {
+        for (const Token& token : tokenize(source, count)) words.emplace_back(token.text);
+    } catch (const Error&) {
+        words.clear();
+    }
+    words.resize(count);
+    return words;
+}
+
+}  // namespace
+}  // namespace ashfox
+
+AshfoxModel parse_ashfox(AshfoxEntry entry, const Reporter& reporter) {
+    const ashfox::Workspace workspace = ashfox::load_workspace(
+        {std::move(entry.name), std::move(entry.text)}, entry.path, entry.root);
+    return ashfox::assemble(workspace, entry.package.empty() ? "standalone" : entry.package,
+                            reporter);
+}
+
+bool is_ashfox_source(std::string_view text) {
+    return ashfox::first_words(text, 1)[0] == "ashfox-model";
+}
+
+bool is_ashfox_module(std::string_view text) {
+    return ashfox::first_words(text, 3)[2] == "module";
+}
+
+}  // namespace voxrender
