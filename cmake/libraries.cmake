@@ -8,12 +8,20 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(highway REQUIRED libhwy)
 
 add_library(voxrender_dependencies INTERFACE)
 target_link_libraries(voxrender_dependencies INTERFACE
   embree fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
-  ZLIB::ZLIB PkgConfig::highway ${CMAKE_DL_LIBS})
+  ZLIB::ZLIB ${CMAKE_DL_LIBS})
 string(REGEX MATCH "^[0-9]+" embree_major ${embree_VERSION})
 target_compile_definitions(voxrender_dependencies INTERFACE VOXRENDER_EMBREE_MAJOR=${embree_major})
+# Highway's headers alone, for the targets that src/trace/isa.h chooses among.
+target_include_directories(voxrender_dependencies SYSTEM INTERFACE ${highway_INCLUDE_DIRS})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(highway_targets HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_EMU128|HWY_SCALAR)
+  target_compile_definitions(voxrender_dependencies INTERFACE "HWY_DISABLED_TARGETS=~(${highway_targets})")
+else()
+  target_compile_definitions(voxrender_dependencies INTERFACE HWY_COMPILE_ONLY_STATIC)
+endif()
 target_link_options(voxrender_dependencies INTERFACE LINKER:--as-needed)

@@ -28,6 +28,7 @@ struct Surroundings {
     const View& view;
     std::span<const Beam> sunbeams;
     glm::vec3 to_sun;
+    glm::vec3 to_fill;  // Level, and a little to the viewer's right.
 };
 
 struct Look {

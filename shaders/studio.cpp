@@ -5,21 +5,22 @@
 #include <cmath>
 
 #include "shaders/look.h"
+#include "trace/quad.h"
 #include "trace/sky.h"
 
 namespace voxrender {
 namespace {
 
-// Red, green, blue and opacity, in one register.
-using Light = float __attribute__((vector_size(16)));
+// Red, green, blue and opacity.
+using Light = Quad;
 
 // In linear light.
-constexpr Light sun_color = {0.60F, 0.56F, 0.49F, 0};
+constexpr Light sun_color = {0.66F, 0.62F, 0.55F, 0};
 constexpr Light sky_color = {0.96F, 1.0F, 1.10F, 0};
-constexpr float sky_from_all_round = 0.40F;
-constexpr float sky_from_above = 0.17F;
-constexpr float bounce_from_below = 0.10F;
-constexpr float fill_from_viewer = 0.14F;
+constexpr float sky_from_all_round = 0.37F;
+constexpr float sky_from_above = 0.23F;
+constexpr float bounce_from_below = 0.06F;
+constexpr float fill_from_viewer = 0.23F;
 // What is left of a shaded face's brightness when it is wholly enclosed.
 constexpr float enclosed_brightness = 0.46F;
 
@@ -39,8 +40,9 @@ FaceLight light_face(const Surroundings& around, const Face& face) {
     const Material& material = (*around.stage.scene.materials)[face.material];
     const float to_viewer = std::max(-glm::dot(face.normal, glm::vec3(around.view.forward)), 0.0F);
     const float to_sun = std::max(glm::dot(face.normal, around.to_sun), 0.0F);
+    const float to_fill = std::max(glm::dot(face.normal, around.to_fill), 0.0F);
     const float up = face.normal.z * (face.normal.z > 0 ? sky_from_above : bounce_from_below);
-    const Light ambient = sky_color * (sky_from_all_round + up + fill_from_viewer * to_viewer);
+    const Light ambient = sky_color * (sky_from_all_round + up + fill_from_viewer * to_fill);
     const Light shaded = brightness(ambient);
     FaceLight light{shaded * enclosed_brightness, shaded * (1 - enclosed_brightness),
                     brightness(ambient + sun_color * to_sun) - shaded,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include "trace/isa.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/resolve.cpp"
@@ -101,8 +102,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace voxrender {
 
-HWY_EXPORT(resolve_kernel);
-
 std::vector<Rgba> shot_colors(const Shot& shot, const Look& look) {
     std::vector<Rgba> colors;
     colors.reserve(shot.scene->materials->size());
@@ -119,7 +118,7 @@ void resolve(const Samples& samples, std::span<const Rgba> colors, const RenderS
              Sprite& sprite) {
     std::array<std::int32_t, tile_pixels> pixels{};
     for (const TileSamples& tile : samples.tiles) {
-        HWY_DYNAMIC_DISPATCH(resolve_kernel)(samples, tile, colors, settings, pixels.data());
+        VOXRENDER_DISPATCH(resolve_kernel)(samples, tile, colors, settings, pixels.data());
         const Rect shown =
             intersection({tile.corner.x, tile.corner.y, tile_side, tile_side}, rect_of(sprite));
         for (int y = shown.y; y < shown.y + shown.height; ++y) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "trace/isa.h"
 #include "trace/sky.h"
 #include "trace/surface.h"
 
@@ -39,70 +40,166 @@ Directions make_directions() {
     return directions;
 }
 
-void pierce_lanes(const Stage& stage, const Neighbour& neighbour, glm::vec3 origin, int first,
-                  unsigned bits, std::array<float, fan_size>& distances) {
-    const auto& inverse = neighbour.fan->inverse;
+// Which of a bunch's boxes the rays may meet. The rest need no test.
+struct Reachable {
+    std::array<std::uint64_t, 4> by_group{};
+    std::uint64_t by_steep_rays = 0;  // The first half of each group.
+};
+
+HWY_INLINE Reachable reachable(const Bunch& bunch, glm::vec3 point, int side) {
+    // A little under the squared slopes of the lowest ray, and of the lowest of the steep ones.
+    const Floats least_slope_squared = Set(floats, 0.5F / ray_group);
+    const Floats steep_slope_squared = Set(floats, 1);
+    const Floats zero = Zero(floats);
+    std::uint64_t near = 0, low_u = 0, high_u = 0, low_v = 0, high_v = 0, steep = 0;
+    const int axis = side / 2;
+    const int u = (axis + 1) % 3;
+    const int v = (axis + 2) % 3;
+    const Floats3 from = splat({point[u], point[v], point[axis]});
+    for (int i = 0; i < bunch.count; i += lanes) {
+        const Floats past_u = from.x - Load(floats, &bunch.high[u][i]);
+        const Floats past_v = from.y - Load(floats, &bunch.high[v][i]);
+        const Floats past_height = from.z - Load(floats, &bunch.high[axis][i]);
+        const Floats to_u = Load(floats, &bunch.low[u][i]) - from.x;
+        const Floats to_v = Load(floats, &bunch.low[v][i]) - from.y;
+        const Floats to_height = Load(floats, &bunch.low[axis][i]) - from.z;
+        const Floats gap_u = Max(Max(past_u, to_u), zero);
+        const Floats gap_v = Max(Max(past_v, to_v), zero);
+        const Floats gap_height = Max(Max(past_height, to_height), zero);
+        const Floats across = gap_u * gap_u + gap_v * gap_v;
+        const Floats top = Max(Neg(side % 2 == 0 ? to_height : past_height), zero);
+        const Mask within = across + gap_height * gap_height < Set(floats, sky_reach * sky_reach);
+        const auto add = [i](std::uint64_t& bits, Mask mask)
+                             HWY_ATTR { bits |= std::uint64_t{lane_bits(mask)} << i; };
+        add(near, And(within, top * top > across * least_slope_squared));
+        add(steep, top * top > across * steep_slope_squared);
+        add(low_u, to_u < zero);
+        add(high_u, past_u < zero);
+        add(low_v, to_v < zero);
+        add(high_v, past_v < zero);
+    }
+    return {{near & low_u & low_v, near & high_u & low_v, near & low_u & high_v,
+             near & high_u & high_v},
+            steep};
+}
+
+struct alignas(64) Distances : std::array<float, fan_size> {};
+
+void pierce_lanes(const Stage& stage, const StageBox& box, const Fan& fan, glm::vec3 origin,
+                  int first, unsigned bits, Distances& distances) {
     for (; bits != 0; bits &= bits - 1) {
         const int i = first + std::countr_zero(bits);
-        const glm::vec3 direction = 1.0F / glm::vec3(inverse[0][i], inverse[1][i], inverse[2][i]);
-        const auto found = pierce(stage, *neighbour.box, {origin, direction, fan_near, true});
+        const glm::vec3 inverse(fan.inverse[0][i], fan.inverse[1][i], fan.inverse[2][i]);
+        const auto found = pierce(stage, box, {origin, 1.0F / inverse, inverse, fan_near, true});
         if (found) distances[i] = std::min(distances[i], found->distance);
     }
 }
 
-}  // namespace
-
-void aim_kernel(const glm::mat4& to_other, int side, Fan& fan) {
-    static const Directions directions = make_directions();
-    const int axis = side / 2;
-    const glm::mat4 from_side(to_other[(axis + 1) % 3], to_other[(axis + 2) % 3],
-                              side % 2 == 0 ? -to_other[axis] : to_other[axis], to_other[3]);
-    fan.to_other = to_other;
-    for (int i = 0; i < fan_size; i += lanes) {
-        for (int component = 0; component < 3; ++component) {
-            const Floats slope = never_zero(turned(from_side, component, load(directions, i)));
-            Store(Set(floats, 1) / slope, floats, &fan.inverse[component][i]);
+// Noise is costly to walk and hides the sky evenly, so it is only probed: along one ray in four,
+// which speaks for the rest, at a few distances.
+void probe_noise(const Stage& stage, const StageBox& box, const Fan& fan, glm::vec3 origin,
+                 Distances& distances) {
+    const CellGrid grid = cell_grid(stage, box);
+    const Floats3 from = splat(origin - box.low);
+    const Floats3 size = splat(box.high - box.low);
+    const Floats3 strides = splat(grid.strides);
+    const auto* texel_pairs = reinterpret_cast<const std::int32_t*>(grid.texels);
+    alignas(64) std::array<float, ray_group> found;
+    for (int i = 0; i < ray_group; i += lanes) {
+        const Floats3 direction = load(fan.sparse, i);
+        Floats nearest = Set(floats, sky_reach);
+        for (const float distance : {7.5F, 5.5F, 4.0F, 2.8F, 1.7F, 0.7F}) {
+            const Floats along = Set(floats, distance);
+            const Floats3 cell = {Floor(from.x + direction.x * along),
+                                  Floor(from.y + direction.y * along),
+                                  Floor(from.z + direction.z * along)};
+            const Mask inside = And(Min(Min(cell.x, cell.y), cell.z) >= Zero(floats),
+                                    And(And(cell.x < size.x, cell.y < size.y), cell.z < size.z));
+            if (AllFalse(floats, inside)) continue;
+            const Ints index = ConvertTo(
+                ints, IfThenElseZero(inside, Set(floats, grid.first) + cell.x * strides.x +
+                                                 cell.y * strides.y + cell.z * strides.z));
+            // A gather reads two texels, and must not read past the last.
+            const Ints pair = Min(index, Set(ints, grid.count - 2));
+            const Ints texel = GatherOffset(ints, texel_pairs, pair + pair) &
+                               IfThenElse(pair == index, Set(ints, 0xFFFF), Set(ints, ~0xFFFF));
+            nearest =
+                IfThenElse(AndNot(RebindMask(floats, texel == Zero(ints)), inside), along, nearest);
         }
+        Store(nearest, floats, &found[i]);
+    }
+    for (int ray = 0; ray < ray_group; ++ray) {
+#pragma omp simd
+        for (int i = 4 * ray; i < 4 * ray + 4; ++i)
+            distances[i] = std::min(distances[i], found[ray]);
     }
 }
 
-float openness_kernel(const Stage& stage, std::span<const Neighbour> neighbours, glm::vec3 point,
-                      int side) {
-    const float u = point[(side / 2 + 1) % 3];
-    const float v = point[(side / 2 + 2) % 3];
-    alignas(64) std::array<float, fan_size> distances;
-    for (int i = 0; i < fan_size; i += lanes) Store(Set(floats, sky_reach), floats, &distances[i]);
-    const Fan* fan = nullptr;
-    glm::vec3 origin(0);
-    for (const Neighbour& neighbour : neighbours) {
-        const float du = std::max({neighbour.low.x - u, u - neighbour.high.x, 0.0F});
-        const float dv = std::max({neighbour.low.y - v, v - neighbour.high.y, 0.0F});
-        if (du * du + dv * dv + neighbour.height * neighbour.height > sky_reach * sky_reach)
-            continue;
-        if (neighbour.fan != fan) {
-            fan = neighbour.fan;
-            const glm::mat4& to = fan->to_other;
-            origin = to[0] * point.x + to[1] * point.y + to[2] * point.z + to[3];
+HWY_INLINE glm::vec3 to_vec3(const Quad& quad) {
+    return {quad[0], quad[1], quad[2]};
+}
+
+}  // namespace
+
+void aim_kernel(const QuadTransform& to_other, int side, Fan& fan) {
+    static const Directions directions = make_directions();
+    const std::array columns = {to_vec3(to_other.x), to_vec3(to_other.y), to_vec3(to_other.z)};
+    const int axis = side / 2;
+    const glm::mat4 from_side(glm::mat3(columns[(axis + 1) % 3], columns[(axis + 2) % 3],
+                                        side % 2 == 0 ? -columns[axis] : columns[axis]));
+    for (int component = 0; component < 3; ++component) {
+        Distances slopes;
+        for (int i = 0; i < fan_size; i += lanes) {
+            const Floats slope = never_zero(turned(from_side, component, load(directions, i)));
+            Store(slope, floats, &slopes[i]);
+            Store(Set(floats, 1) / slope, floats, &fan.inverse[component][i]);
         }
-        const Floats3 low = splat(neighbour.box->low - origin);
-        const Floats3 high = splat(neighbour.box->high - origin);
-        const unsigned along_u =
-            (neighbour.low.x < u ? 0b0101 : 0) | (neighbour.high.x > u ? 0b1010 : 0);
-        const unsigned along_v =
-            (neighbour.low.y < v ? 0b0011 : 0) | (neighbour.high.y > v ? 0b1100 : 0);
-        for (unsigned groups = along_u & along_v; groups != 0; groups &= groups - 1) {
-            const int first = ray_group * std::countr_zero(groups);
-#pragma GCC unroll 2
-            for (int lane = 0; lane < ray_group; lane += lanes) {
-                const int i = first + lane;
-                const Slabs slabs = cross_slabs(low, high, splat({}), load(fan->inverse, i));
-                const Floats far = Load(floats, &distances[i]);
-                const Mask touched = touches(slabs, Set(floats, fan_near), far);
-                if (neighbour.box->has_holes) [[unlikely]] {
-                    pierce_lanes(stage, neighbour, origin, i, lane_bits(touched), distances);
-                } else {
-                    Store(IfThenElse(touched, slabs.enter, far), floats, &distances[i]);
-                }
+        for (int i = 0; i < ray_group; ++i) fan.sparse[component][i] = slopes[4 * i + i / 4];
+    }
+}
+
+float openness_kernel(const Stage& stage, const Neighbourhood& around, glm::vec3 point, int side) {
+    for (std::size_t body = 0; body < around.to_body.size(); ++body) {
+        around.origins[body] = transform_point(around.to_body[body], point);
+    }
+    const Quad* origins = around.origins.data();
+    const Fan* fans = around.fans[side].data();
+    const Floats near = Set(floats, fan_near);
+    Distances distances;
+    for (int i = 0; i < fan_size; i += lanes) Store(Set(floats, sky_reach), floats, &distances[i]);
+
+    for (const Bunch& bunch : around.bunches) {
+        const Reachable boxes = reachable(bunch, point, side);
+        const auto& groups = boxes.by_group;
+        const std::uint64_t any = groups[0] | groups[1] | groups[2] | groups[3];
+        for (std::uint64_t bits = any & bunch.porous; bits != 0; bits &= bits - 1) {
+            const int place = std::countr_zero(bits);
+            probe_noise(stage, *bunch.box[place], fans[bunch.body[place]],
+                        to_vec3(origins[bunch.body[place]]), distances);
+        }
+        if ((any & ~bunch.porous) == 0) continue;
+        const auto cross = [&](int place, int i) HWY_ATTR {
+            return cross_slabs(splat(bunch.box[place]->low), splat(bunch.box[place]->high),
+                               splat(to_vec3(origins[bunch.body[place]])),
+                               load(fans[bunch.body[place]].inverse, i));
+        };
+        for (int i = 0; i < fan_size; i += lanes) {
+            const bool steep = i % ray_group + lanes <= ray_group / 2;
+            const std::uint64_t places = boxes.by_group[i / ray_group] & ~bunch.porous &
+                                         (steep ? boxes.by_steep_rays : UINT64_MAX);
+            const Floats reach = Set(floats, sky_reach);
+            Floats far = Load(floats, &distances[i]);
+            for (std::uint64_t bits = places & ~bunch.cut_out; bits != 0; bits &= bits - 1) {
+                const Slabs slabs = cross(std::countr_zero(bits), i);
+                const Mask met = And(slabs.enter <= slabs.leave, slabs.leave > near);
+                far = Min(far, IfThenElse(met, slabs.enter, reach));
+            }
+            Store(far, floats, &distances[i]);
+            for (std::uint64_t bits = places & bunch.cut_out; bits != 0; bits &= bits - 1) {
+                const int place = std::countr_zero(bits);
+                const Mask met = touches(cross(place, i), near, Load(floats, &distances[i]));
+                pierce_lanes(stage, *bunch.box[place], fans[bunch.body[place]],
+                             to_vec3(origins[bunch.body[place]]), i, lane_bits(met), distances);
             }
         }
     }
@@ -124,16 +221,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace voxrender {
 
-HWY_EXPORT(aim_kernel);
-HWY_EXPORT(openness_kernel);
-
-void aim_fan(const glm::mat4& to_other, int side, Fan& fan) {
-    HWY_DYNAMIC_DISPATCH(aim_kernel)(to_other, side, fan);
+void aim_fan(const QuadTransform& to_other, int side, Fan& fan) {
+    VOXRENDER_DISPATCH(aim_kernel)(to_other, side, fan);
 }
 
-float fan_openness(const Stage& stage, std::span<const Neighbour> neighbours, glm::vec3 point,
-                   int side) {
-    return HWY_DYNAMIC_DISPATCH(openness_kernel)(stage, neighbours, point, side);
+float fan_openness(const Stage& stage, const Neighbourhood& around, glm::vec3 point, int side) {
+    return VOXRENDER_DISPATCH(openness_kernel)(stage, around, point, side);
 }
 
 }  // namespace voxrender

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <vector>
 
+#include "trace/quad.h"
 #include "trace/rays.h"
 
 namespace voxrender {
@@ -11,26 +12,39 @@ namespace voxrender {
 inline constexpr int fan_size = 4 * ray_group;
 
 // The rays that leave one side of a body, in the space of a body that may be in their way. Group
-// q runs towards high u when bit 0 of q is set, and towards high v when bit 1 is.
+// q runs towards high u when bit 0 of q is set, and towards high v when bit 1 is. Each group starts
+// with its steepest ray.
 struct Fan {
     alignas(64) std::array<std::array<float, fan_size>, 3> inverse;
-    glm::mat4 to_other;
-    glm::mat4 from_other;
+    alignas(64) std::array<std::array<float, ray_group>, 3> sparse;  // Every fourth direction.
 };
 
-void aim_fan(const glm::mat4& to_other, int side, Fan& fan);
+void aim_fan(const QuadTransform& to_other, int side, Fan& fan);
 
-// A box above the plane that the rays leave.
-struct Neighbour {
-    const StageBox* box = nullptr;
-    const Fan* fan = nullptr;
-    glm::vec2 low{0.0F};  // Its bounds along that plane's u and v.
-    glm::vec2 high{0.0F};
-    float height = 0;  // Of its nearest point above the plane.
+inline constexpr int bunch_size = 64;
+
+// Boxes, a bit each in the kernel's masks. Their bounds are in the space of the body that the rays
+// leave; unused places lie out of reach.
+struct alignas(64) Bunch {
+    std::array<std::array<float, bunch_size>, 3> low;
+    std::array<std::array<float, bunch_size>, 3> high;
+    std::array<const StageBox*, bunch_size> box;
+    std::array<std::uint16_t, bunch_size> body;  // Which of the neighbourhood's.
+    std::uint64_t cut_out;
+    std::uint64_t porous;
+    int count;
+};
+
+// The boxes around one region of a body.
+struct Neighbourhood {
+    std::vector<Bunch> bunches;
+    std::vector<QuadTransform> to_body;    // For each body that they belong to.
+    std::array<std::vector<Fan>, 6> fans;  // By side, and then likewise.
+    mutable std::vector<Quad> origins;     // The kernel's scratch space, likewise.
 };
 
 // 0 only when every ray is stopped at once: the point is buried.
-[[nodiscard]] float fan_openness(const Stage& stage, std::span<const Neighbour> neighbours,
-                                 glm::vec3 point, int side);
+[[nodiscard]] float fan_openness(const Stage& stage, const Neighbourhood& around, glm::vec3 point,
+                                 int side);
 
 }  // namespace voxrender

@@ -1,8 +1,6 @@
 #include "trace/isa.h"
 
-#include <hwy/targets.h>
-
-#include <array>
+#include <algorithm>
 
 #include "core/text.h"
 
@@ -11,18 +9,29 @@ namespace {
 
 struct Isa {
     const char* name;
-    std::int64_t better_targets;  // Highway gives better targets lower bits.
+    int level;
     const char* embree;
 };
 
-#if HWY_ARCH_X86
-constexpr std::array<Isa, 3> isas = {{{"sse2", 2 * HWY_SSSE3 - 1, "max_isa=sse2"},
-                                      {"avx2", HWY_AVX2 - 1, "max_isa=avx2"},
-                                      {"avx512", 0, ""}}};
+#ifdef __x86_64__
+constexpr std::array<Isa, 3> isas = {
+    {{"sse2", 0, "max_isa=sse2"}, {"avx2", 2, "max_isa=avx2"}, {"avx512", 3, ""}}};
+
+int machine_level() noexcept {
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("sse4.2")) return 0;
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return 1;
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") ? 3 : 2;
+}
 #else
 constexpr std::array<Isa, 1> isas = {{{"neon", 0, ""}}};
+
+int machine_level() noexcept {
+    return 0;
+}
 #endif
 
+int level = machine_level();
 std::string configuration;
 
 }  // namespace
@@ -34,13 +43,17 @@ std::vector<std::string> isa_names() {
 void cap_isa(const std::string& name) {
     for (const Isa& isa : isas) {
         if (name != isa.name) continue;
-        hwy::DisableTargets(isa.better_targets);
+        level = std::min(isa.level, machine_level());
         configuration = isa.embree;
     }
 }
 
 const std::string& embree_configuration() {
     return configuration;
+}
+
+int kernel_level() {
+    return level;
 }
 
 }  // namespace voxrender

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "trace/isa.h"
 #include "trace/surface.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -63,6 +64,7 @@ HWY_INLINE void each_crossing(const Rays& rays, const Candidate& candidate, int 
         const int d = rays.parallel ? 0 : i;
         visit(i, Crossing{{local.origin[0][i], local.origin[1][i], local.origin[2][i]},
                           {local.direction[0][d], local.direction[1][d], local.direction[2][d]},
+                          {local.inverse[0][d], local.inverse[1][d], local.inverse[2][d]},
                           rays.near});
     }
 }
@@ -191,15 +193,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace voxrender {
 
-HWY_EXPORT(hit_kernel);
-HWY_EXPORT(blocker_kernel);
-
 void find_hits(const Stage& stage, std::span<const Candidate> candidates, Rays& rays, Hits& hits) {
-    HWY_DYNAMIC_DISPATCH(hit_kernel)(stage, candidates, rays, hits);
+    VOXRENDER_DISPATCH(hit_kernel)(stage, candidates, rays, hits);
 }
 
 void find_blockers(const Stage& stage, std::span<const Candidate> candidates, Rays& rays) {
-    HWY_DYNAMIC_DISPATCH(blocker_kernel)(stage, candidates, rays);
+    VOXRENDER_DISPATCH(blocker_kernel)(stage, candidates, rays);
 }
 
 }  // namespace voxrender

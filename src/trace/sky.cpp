@@ -1,9 +1,7 @@
 #include "trace/sky.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
-#include <unordered_map>
 
 #include "trace/bvh.h"
 #include "trace/fan.h"
@@ -13,9 +11,8 @@ namespace {
 
 // Above a face, so that the parts that share its plane are not in its way.
 constexpr float lift = 1.0F / 32;
-constexpr int patch_side = 4;  // Corners share one list of neighbours, this many each way.
 // Up to this many boxes, looking at each is quicker than building a hierarchy.
-constexpr std::size_t most_scanned_boxes = 400;
+constexpr std::size_t most_scanned_boxes = 512;
 
 // Along each axis; two more spare the remainder when counting on from one.
 const std::array<glm::ivec3, 5> unit_steps = {
@@ -29,120 +26,140 @@ struct Spot {
     bool operator==(const Spot&) const = default;
 };
 
-// A table that forgets: whatever falls out of it is worked out again, to the same value.
-template <class Value>
-struct Slot {
+struct Corner {
     Spot spot;
     std::uint32_t stage = 0;
-    Value value{};
+    float openness = 0;
 };
 
-template <class Value>
-Slot<Value>& slot_for(std::vector<Slot<Value>>& table, const Spot& spot) {
-    const glm::uvec3 point(spot.point);
-    const std::uint32_t hash = point.x * 0x8DA6B343U + point.y * 0xD8163841U +
-                               point.z * 0xCB1AB31FU + spot.body_side * 0x9E3779B1U;
-    return table[std::uint64_t{hash} * table.size() >> 32];
-}
-
+// Both tables forget. What falls out is worked out again, to the same value.
 struct Cache {
     std::uint32_t stage = 0;
-    std::vector<Slot<float>> corners;
-    std::vector<Slot<std::vector<Neighbour>>> patches{512};
-    std::unordered_map<std::uint64_t, Fan> fans;
+    std::vector<Corner> corners;   // Hashed.
+    std::array<Spot, 64> regions;  // The lowest corner and the body of each neighbourhood.
+    std::array<Neighbourhood, 64> neighbourhoods;
+    std::size_t regions_made = 0;
+    std::size_t last_region = 0;
     std::vector<std::uint32_t> near;
-    std::vector<Bounds<glm::vec3>> scanned;  // The boxes of a small stage, in scene space.
 };
 
 Cache& cache_for(const Stage& stage) {
     thread_local Cache cache;
     if (cache.stage == static_cast<std::uint32_t>(stage.id)) return cache;
     cache.stage = stage.id;
-    cache.fans.clear();
-    const std::size_t corners = std::clamp<std::size_t>(16 * stage.boxes.size(), 1 << 13, 1 << 18);
+    cache.regions.fill({.body_side = UINT32_MAX});
+    cache.regions_made = 0;
+    const std::size_t corners = std::clamp<std::size_t>(32 * stage.boxes.size(), 1 << 13, 1 << 18);
     if (cache.corners.size() < corners) cache.corners.resize(corners);
-    cache.scanned.clear();
-    if (stage.boxes.size() > most_scanned_boxes) return cache;
-    for (const StageBox& box : stage.boxes) {
-        cache.scanned.push_back(
-            transform_box(glm::mat4(stage.bodies[box.body].to_scene), box.low, box.high));
-    }
     return cache;
 }
 
-const Fan& fan_between(const Stage& stage, Cache& cache, std::uint32_t body_side,
-                       std::uint32_t other) {
-    const auto [found, added] = cache.fans.try_emplace(std::uint64_t{body_side} << 32 | other);
-    if (added) {
-        const Transform& from = stage.bodies[body_side / 8].to_scene;
-        const Transform& to = stage.bodies[other].to_scene;
-        const Transform between = from == to ? Transform(1.0) : glm::inverse(to) * from;
-        aim_fan(between, body_side % 8, found->second);
-        found->second.from_other = glm::inverse(between);
-    }
-    return found->second;
+Corner& slot_for(Cache& cache, const Spot& spot) {
+    const glm::uvec3 point(spot.point);
+    const std::uint32_t hash = point.x * 0x8DA6B343U + point.y * 0xD8163841U +
+                               point.z * 0xCB1AB31FU + spot.body_side * 0x9E3779B1U;
+    return cache.corners[std::uint64_t{hash} * cache.corners.size() >> 32];
 }
 
-void find_boxes_near(const Stage& stage, Cache& cache, const Body& body, glm::vec3 centre) {
+glm::mat4 between(const Body& from, const Body& to) {
+    return from.to_scene == to.to_scene ? glm::mat4(1) : to.from_scene * glm::mat4(from.to_scene);
+}
+
+// Each body's boxes come together.
+void find_boxes_near(const Stage& stage, const Body& body, const Bounds<glm::vec3>& region,
+                     std::vector<std::uint32_t>& boxes) {
+    if (stage.boxes.size() <= most_scanned_boxes) {
+        boxes.resize(stage.boxes.size());
+        return std::iota(boxes.begin(), boxes.end(), 0);
+    }
     const glm::mat4 to_scene(body.to_scene);
     const float stretch =
         std::max({glm::length(to_scene[0]), glm::length(to_scene[1]), glm::length(to_scene[2])});
-    const float radius = (sky_reach + 0.75F * patch_side) * stretch;
-    centre = to_scene * glm::vec4(centre, 1);
-    cache.near.clear();
-    if (cache.scanned.empty()) return add_boxes_near(stage, centre, radius, cache.near);
-    for (std::uint32_t box = 0; box < cache.scanned.size(); ++box) {
-        const glm::vec3 gap =
-            glm::clamp(centre, cache.scanned[box].low, cache.scanned[box].high) - centre;
-        if (glm::dot(gap, gap) <= radius * radius) cache.near.push_back(box);
-    }
+    const float radius = (sky_reach + 1 + glm::distance(region.low, region.high) / 2) * stretch;
+    boxes.clear();
+    add_boxes_near(stage, to_scene * glm::vec4((region.low + region.high) / 2.0F, 1), radius,
+                   boxes);
+    std::ranges::sort(boxes);
 }
 
-void list_neighbours(const Stage& stage, Cache& cache, const Spot& patch,
-                     std::vector<Neighbour>& neighbours) {
-    const std::uint32_t body = patch.body_side / 8;
-    const int axis = patch.body_side % 8 / 2;
-    const int u = (axis + 1) % 3;
-    const int v = (axis + 2) % 3;
-    const float plane = patch.point[axis];
-    glm::vec3 centre = glm::vec3(patch.point) + 0.5F * (patch_side - 1);
-    centre[axis] = plane;
-    find_boxes_near(stage, cache, stage.bodies[body], centre);
+void add_to_bunch(const StageBox& box, const Bounds<glm::vec3>& bounds, Neighbourhood& around) {
+    if (around.bunches.empty() || around.bunches.back().count == bunch_size) {
+        for (auto& lows : around.bunches.emplace_back().low) lows.fill(1e9F);
+    }
+    Bunch& bunch = around.bunches.back();
+    const int place = bunch.count++;
+    for (int axis = 0; axis < 3; ++axis) {
+        bunch.low[axis][place] = bounds.low[axis];
+        bunch.high[axis][place] = bounds.high[axis];
+    }
+    bunch.box[place] = &box;
+    bunch.body[place] = around.to_body.size() - 1;
+    bunch.cut_out |= std::uint64_t{box.box->cut_out} << place;
+    bunch.porous |= std::uint64_t{box.box->fill == Fill::porous} << place;
+}
 
-    neighbours.clear();
-    const Fan* fan = nullptr;
-    std::uint32_t fan_body = 0;
+void gather(const Stage& stage, const Body& body, Bounds<glm::vec3> region, Cache& cache,
+            Neighbourhood& around) {
+    if (!body.bounds.empty()) {
+        region = {glm::max(region.low, body.bounds.low), glm::min(region.high, body.bounds.high)};
+    }
+    find_boxes_near(stage, body, region, cache.near);
+    around.bunches.clear();
+    around.to_body.clear();
+    for (std::vector<Fan>& fans : around.fans) fans.clear();
+
+    const Body* other = nullptr;
+    const Body* listed = nullptr;
+    glm::mat4 from_other(1);
+    bool aligned = false;
     for (const std::uint32_t number : cache.near) {
         const StageBox& box = stage.boxes[number];
         if (box.glass) continue;
-        if (box.body != fan_body) fan = &fan_between(stage, cache, patch.body_side, box.body);
-        fan_body = box.body;
-        const auto [low, high] = box.body == body
-                                     ? Bounds<glm::vec3>{box.low, box.high}
-                                     : transform_box(fan->from_other, box.low, box.high);
-        const bool up = patch.body_side % 2 == 1;
-        const float bottom = up ? low[axis] - plane : plane - high[axis];
-        const float top = up ? high[axis] - plane : plane - low[axis];
-        if (top <= lift || bottom >= sky_reach) continue;
-        neighbours.push_back(
-            {&box, fan, {low[u], low[v]}, {high[u], high[v]}, std::max(bottom - lift, 0.0F)});
+        if (other != &stage.bodies[box.body]) {
+            other = &stage.bodies[box.body];
+            from_other = between(*other, body);
+            aligned = other->to_scene == body.to_scene;
+        }
+        Bounds<glm::vec3> bounds{box.low, box.high};
+        if (!aligned) {
+            bounds = transform_box(from_other, box.low, box.high);
+            // So that rounding never rules out a box that a ray would meet.
+            bounds = {bounds.low - 1e-3F, bounds.high + 1e-3F};
+        }
+        const glm::vec3 gap =
+            glm::max(glm::max(bounds.low - region.high, region.low - bounds.high), 0.0F);
+        if (glm::length(gap) > sky_reach + lift) continue;
+        if (listed != other) around.to_body.push_back(to_quads(between(body, *other)));
+        listed = other;
+        add_to_bunch(box, bounds, around);
     }
+    around.origins.resize(around.to_body.size());
+}
+
+Neighbourhood& neighbourhood_of(const Stage& stage, Cache& cache, const Spot& corner) {
+    const int side = stage.boxes.size() <= most_scanned_boxes ? 64 : 8;
+    const Spot region{corner.point & -side, corner.body_side / 8};
+    if (cache.regions[cache.last_region] != region) {
+        cache.last_region = std::ranges::find(cache.regions, region) - cache.regions.begin();
+    }
+    if (cache.last_region == cache.regions.size()) {
+        cache.last_region = cache.regions_made++ % cache.regions.size();
+        cache.regions[cache.last_region] = region;
+        gather(stage, stage.bodies[region.body_side], {region.point, region.point + side - 1},
+               cache, cache.neighbourhoods[cache.last_region]);
+    }
+    return cache.neighbourhoods[cache.last_region];
 }
 
 float measure_corner(const Stage& stage, Cache& cache, const Spot& corner) {
+    Neighbourhood& around = neighbourhood_of(stage, cache, corner);
     const int side = corner.body_side % 8;
-    Spot patch{corner.point & -patch_side, corner.body_side};
-    patch.point[side / 2] = corner.point[side / 2];
-    auto& slot = slot_for(cache.patches, patch);
-    if (slot.stage != cache.stage || slot.spot != patch) {
-        list_neighbours(stage, cache, patch, slot.value);
-        slot.spot = patch;
-        slot.stage = cache.stage;
+    for (std::vector<Fan>& fans = around.fans[side]; fans.size() < around.to_body.size();) {
+        const QuadTransform& to_body = around.to_body[fans.size()];
+        aim_fan(to_body, side, fans.emplace_back());
     }
-    if (slot.value.empty()) return 1;
-    glm::vec3 point(corner.point);
-    point[side / 2] += side % 2 == 0 ? -lift : lift;
-    return fan_openness(stage, slot.value, point, side);
+    const glm::vec3 up = glm::vec3(unit_steps[side / 2]) * (side % 2 == 0 ? -lift : lift);
+    return fan_openness(stage, around, glm::vec3(corner.point) + up, side);
 }
 
 // At low u and v, high u, high v, and both.
@@ -153,11 +170,11 @@ glm::vec4 face_corners(const Stage& stage, Cache& cache, const Face& face) {
         Spot corner{face.cell, 8 * face.body + (face.from_within ? face.side ^ 1 : face.side)};
         corner.point += unit_steps[axis] * (face.side % 2) + unit_steps[axis + 1] * (k & 1) +
                         unit_steps[axis + 2] * (k >> 1);
-        Slot<float>& slot = slot_for(cache.corners, corner);
+        Corner& slot = slot_for(cache, corner);
         if (slot.stage != cache.stage || slot.spot != corner) {
             slot = {corner, cache.stage, measure_corner(stage, cache, corner)};
         }
-        openness[k] = slot.value;
+        openness[k] = slot.openness;
     }
     // A corner that is buried in another part would blacken the part of the face that shows. It
     // takes instead what the crease between them would have: a little less than the open corners.

@@ -49,6 +49,8 @@ std::unique_ptr<const Stage> make_stage(const Scene& scene) {
                                     .glass = box.glass,
                                     .has_holes = box.fill == Fill::porous || box.cut_out});
             stage->has_glass |= box.glass;
+            stage->bodies.back().bounds.add(first);
+            stage->bodies.back().bounds.add(second);
         }
     }
     return stage;

@@ -19,6 +19,7 @@ struct Body {
     // Added to hit distances. Bodies share planes all the time, and rounding must not pick the
     // winner. It is never negative, so that a box's bounds still hold its hits.
     float bias = 0;
+    Bounds<glm::vec3> bounds;  // Of its boxes, in its own space.
 };
 
 inline constexpr float max_bias = 1.0F / 32;

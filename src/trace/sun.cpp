@@ -24,8 +24,15 @@ Beam make_beam(const Stage& stage, const View& view) {
     const float cell_size = std::max(
         {2.0F, std::sqrt(size.x * size.y / (boxes.size() + 1)), std::max(size.x, size.y) / 1024});
     Beam beam{view, {}, make_bins(boxes, all.low, cell_size, glm::ivec2(size / cell_size) + 1)};
-    for (const Body& body : stage.bodies)
-        beam.body_to_view.emplace_back(to_view(view, body.to_scene));
+    for (const Body& body : stage.bodies) {
+        const glm::mat4 placed(to_view(view, body.to_scene));
+        BodyInBeam& added = beam.bodies.emplace_back(BodyInBeam{to_quads(placed)});
+        for (int axis = 0; axis < 3; ++axis) {
+            const glm::vec3 span =
+                glm::abs(placed[(axis + 1) % 3]) + glm::abs(placed[(axis + 2) % 3]);
+            added.face_reach[axis] = to_quad(span / 2.0F + 2 * step_back);
+        }
+    }
     return beam;
 }
 
@@ -54,45 +61,55 @@ void aim_shadows(const Tile& tile, const View& light, Rays& rays) {
 bool may_shade(const StageBox& box, const Face& face) {
     if (box.body != face.body || face.from_within) return true;
     const int axis = face.side / 2;
-    return face.side % 2 == 0 ? box.low[axis] < face.cell[axis]
-                              : box.high[axis] > face.cell[axis] + 1;
+    const float layer = (&face.cell.x)[axis];
+    return face.side % 2 == 0 ? (&box.low.x)[axis] < layer : (&box.high.x)[axis] > layer + 1;
+}
+
+struct Blockers {
+    std::vector<Candidate> candidates;
+    std::vector<std::uint8_t> place_of;  // By box; it holds only if that candidate is the box.
+};
+
+void add_blocker(std::uint32_t box, const Face& face, Blockers& blockers) {
+    std::vector<Candidate>& candidates = blockers.candidates;
+    std::uint8_t& place = blockers.place_of[box];
+    if (place >= candidates.size() || candidates[place].box != box) {
+        place = candidates.size();
+        candidates.push_back({.box = box, .begin = batch_size});
+    }
+    // Whole groups, so that the same rays are tested whatever the width of a vector.
+    Candidate& candidate = candidates[place];
+    candidate.begin = std::min(candidate.begin, face.begin & -ray_group);
+    candidate.end = std::max(candidate.end, (face.end + ray_group - 1) & -ray_group);
 }
 
 // Lists the boxes over the tile's sunward faces. Returns false if there are too many.
-bool list_blockers(const Stage& stage, const Beam& beam, const Tile& tile,
-                   std::vector<Candidate>& candidates) {
-    candidates.clear();
+bool list_blockers(const Stage& stage, const Beam& beam, const Tile& tile, Blockers& blockers) {
+    static constexpr std::array<glm::vec3, 6> face_centres = {
+        {{0, 0.5, 0.5}, {1, 0.5, 0.5}, {0.5, 0, 0.5}, {0.5, 1, 0.5}, {0.5, 0.5, 0}, {0.5, 0.5, 1}}};
+    blockers.candidates.clear();
+    if (blockers.place_of.size() < stage.boxes.size()) blockers.place_of.resize(stage.boxes.size());
     const glm::vec3 forward(beam.view.forward);
     for (const Face& face : tile.faces) {
         if (glm::dot(face.normal, forward) >= 0) continue;
-        // Whole groups, so that the same rays are tested whatever the width of a vector.
-        const int begin = face.begin & -ray_group;
-        const int end = (face.end + ray_group - 1) & -ray_group;
-        glm::vec3 low(face.cell);
-        glm::vec3 high = low + 1.0F;
-        low[face.side / 2] = high[face.side / 2] = face.cell[face.side / 2] + face.side % 2;
-        Bounds<glm::vec3> lit = transform_box(beam.body_to_view[face.body], low, high);
-        lit = {lit.low - 2 * step_back, lit.high + 2 * step_back};
-        each_cell(beam.bins, lit.low, lit.high, [&](int x, int y) {
+        const BodyInBeam& body = beam.bodies[face.body];
+        const Quad centre =
+            transform_point(body.to_view, glm::vec3(face.cell) + face_centres[face.side]);
+        const Quad low = centre - body.face_reach[face.side / 2];
+        const Quad high = centre + body.face_reach[face.side / 2];
+        each_cell(beam.bins, {low[0], low[1]}, {high[0], high[1]}, [&](int x, int y) {
             for (const Footprint& over : beam.bins.list(x, y)) {
-                if (over.low.z > lit.high.z) break;
-                if ((over.low.x > lit.high.x) | (over.high.x < lit.low.x) |
-                    (over.low.y > lit.high.y) | (over.high.y < lit.low.y)) {
-                    continue;
-                }
-                if (!may_shade(stage.boxes[over.box], face)) continue;
-                const auto listed = std::ranges::find(candidates, over.box, &Candidate::box);
-                if (listed == candidates.end()) {
-                    candidates.push_back({over.box, begin, end});
-                } else {
-                    listed->begin = std::min(listed->begin, begin);
-                    listed->end = std::max(listed->end, end);
-                }
+                if (over.low.z > high[2]) break;
+                const float gap = std::max({over.low.x - high[0], low[0] - over.high.x,
+                                            over.low.y - high[1], low[1] - over.high.y});
+                if (gap <= 0 && may_shade(stage.boxes[over.box], face))
+                    add_blocker(over.box, face, blockers);
             }
         });
-        if (candidates.size() > most_listed_boxes) return false;
+        if (blockers.candidates.size() > most_listed_boxes) return false;
     }
-    std::ranges::sort(candidates, {}, &Candidate::box);  // Keeps each body's boxes together.
+    // Each body's boxes together, so that the rays move into its space once.
+    if (stage.bodies.size() > 2) std::ranges::sort(blockers.candidates, {}, &Candidate::box);
     return true;
 }
 
@@ -126,17 +143,17 @@ std::vector<Beam> make_beams(const Stage& stage, const Sun& sun, const Camera& c
 
 void trace_sunlight(const Stage& stage, std::span<const Beam> beams, const Tile& tile,
                     Lanes<float>& sunlight) {
-    thread_local std::vector<Candidate> candidates;
+    thread_local Blockers blockers;
     Rays rays;
     const int count = tile.rays.count;
     const float share = 1.0F / beams.size();
     std::fill_n(sunlight.begin(), count, 1.0F);
     for (const Beam& beam : beams) {
-        const bool listed = list_blockers(stage, beam, tile, candidates);
-        if (listed && candidates.empty()) continue;
+        const bool listed = list_blockers(stage, beam, tile, blockers);
+        if (listed && blockers.candidates.empty()) continue;
         aim_shadows(tile, beam.view, rays);
         if (listed) {
-            find_blockers(stage, candidates, rays);
+            find_blockers(stage, blockers.candidates, rays);
         } else {
             trace_blockers(stage, Seen::opaque, rays);
         }

@@ -3,24 +3,30 @@
 
 #include <vector>
 
+#include "trace/quad.h"
 #include "trace/tile.h"
 
 namespace voxrender {
 
 // It keeps its place beside the viewer while the model turns.
 struct Sun {
-    double azimuth_degrees = -35;  // 0 is behind the viewer, and 90 on the viewer's right.
-    double elevation_degrees = 42;
+    double azimuth_degrees = -48;  // 0 is behind the viewer, and 90 on the viewer's right.
+    double elevation_degrees = 46;
     double softness_degrees = 0;  // The radius of its disc.
 };
 
 // Looks along the light, for a model that is turned as `camera` says.
 [[nodiscard]] View sun_view(const Sun& sun, const Camera& camera);
 
+struct BodyInBeam {
+    QuadTransform to_view;
+    std::array<Quad, 3> face_reach;  // From the centre of a face across each axis, in the view.
+};
+
 // The light from one point of the sun's disc.
 struct Beam {
     View view;
-    std::vector<glm::mat4> body_to_view;
+    std::vector<BodyInBeam> bodies;
     Bins bins;  // Each list starts nearest the sun.
 };
 

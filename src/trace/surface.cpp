@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "trace/quad.h"
+
 namespace voxrender {
 namespace {
 
@@ -14,7 +16,7 @@ glm::ivec3 in_shape_axes(const Lattice& lattice, glm::ivec3 vector) {
     return {along(0), along(1), along(2)};
 }
 
-std::size_t texel_number(const Part& part, const Box& box, int side, glm::ivec3 cell) {
+std::size_t painted_texel(const Part& part, const Box& box, int side, glm::ivec3 cell) {
     // A mirror moves a cell's centre, not its low corner, so work in half cells.
     const glm::ivec3 centre = in_shape_axes(part.lattice, 2 * (cell - part.lattice.offset) + 1);
     int shape_side = 0;
@@ -26,60 +28,78 @@ std::size_t texel_number(const Part& part, const Box& box, int side, glm::ivec3 
 }
 
 int smallest_axis(glm::vec3 v) {
-    if (v.x <= v.y && v.x <= v.z) return 0;
-    return v.y <= v.z ? 1 : 2;
+    const int of_two = v.y < v.x ? 1 : 0;
+    return v.z < std::min(v.x, v.y) ? 2 : of_two;
 }
 
 glm::ivec3 cell_at(const StageBox& box, const Crossing& ray, float distance) {
-    const glm::vec3 point = glm::floor(ray.origin + ray.direction * distance);
-    return glm::max(glm::min(point, box.high - 1.0F), box.low);
+    const glm::vec3 within = ray.origin + ray.direction * distance - box.low;
+    return glm::ivec3(box.low) +
+           glm::ivec3(glm::max(glm::min(within, box.high - box.low - 1.0F), 0.0F));
 }
 
 // Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987. Each distance is
 // worked out afresh, as the slab test does, so that the two agree on every plane.
 std::optional<Piercing> walk(const Stage& stage, const StageBox& box, const Crossing& ray,
-                             glm::vec3 inverse, Piercing at) {
-    const Part& part = *stage.scene.parts[box.part].part;
-    const glm::ivec3 size = box.box->high - box.box->low;
-    const glm::ivec3 step = glm::sign(ray.direction);
-    const glm::ivec3 stride = step * (part.lattice.axes[0] + part.lattice.axes[1] * size.x +
-                                      part.lattice.axes[2] * (size.x * size.y));
-    const glm::ivec3 ahead = glm::max(step, 0);
-    const glm::ivec3 outside =
-        glm::ivec3(box.low) - 1 + ahead * (glm::ivec3(box.high - box.low) + 1);
-    const Texel* texel = &part.shape->texels[texel_number(part, *box.box, 0, at.cell)];
-    glm::vec3 next = (glm::vec3(at.cell + ahead) - ray.origin) * inverse;
+                             float leave, Piercing at) {
+    const CellGrid grid = cell_grid(stage, box);
+    const glm::ivec3 ahead = glm::greaterThan(ray.direction, glm::vec3(0));
+    const glm::ivec3 step = 2 * ahead - 1;
+    const glm::ivec3 stride = step * grid.strides;
+    const std::array<int, 3> strides = {stride.x, stride.y, stride.z};
+    const std::array<Quad, 3> steps = {to_quad({step.x, 0, 0}), to_quad({0, step.y, 0}),
+                                       to_quad({0, 0, step.z})};
+    const Texel* texel = &grid.texels[grid.index(at.cell - glm::ivec3(box.low))];
+    Quad planes = to_quad(at.cell + ahead);
+    int axis = at.side / 2;
     while (*texel == 0 || (!ray.shadow && at.distance <= ray.near)) {
-        const int axis = smallest_axis(next);
-        at.cell[axis] += step[axis];
-        if (at.cell[axis] == outside[axis]) return std::nullopt;
-        at.distance = next[axis];
-        at.side = 2 * axis + 1 - ahead[axis];
-        texel += stride[axis];
-        next[axis] = (float(at.cell[axis] + ahead[axis]) - ray.origin[axis]) * inverse[axis];
+        const Quad next = (planes - to_quad(ray.origin)) * to_quad(ray.inverse);
+        at.distance = std::min({next[0], next[1], next[2]});
+        if (at.distance >= leave) return std::nullopt;
+        axis = smallest_axis({next[0], next[1], next[2]});
+        planes += steps[axis];
+        texel += strides[axis];
     }
-    return at;
+    return Piercing{at.distance, 2 * axis + 1 - ahead[axis],
+                    glm::ivec3(planes[0], planes[1], planes[2]) - ahead};
 }
 
 }  // namespace
 
+CellGrid cell_grid(const Stage& stage, const StageBox& box) {
+    const Part& part = *stage.scene.parts[box.part].part;
+    const auto& axes = part.lattice.axes;
+    const glm::ivec3 size = box.box->high - box.box->low;
+    const glm::ivec3 strides = axes[0] + axes[1] * size.x + axes[2] * (size.x * size.y);
+    const glm::ivec3 mirrored = glm::max(-strides, 0) * glm::ivec3(box.high - box.low - 1.0F);
+    return {&part.shape->texels[box.box->first_texel], size.x * size.y * size.z,
+            mirrored.x + mirrored.y + mirrored.z, strides};
+}
+
 int material_at(const Stage& stage, const StageBox& box, int side, glm::ivec3 cell) {
     const Part& part = *stage.scene.parts[box.part].part;
-    const Texel texel = part.shape->texels[texel_number(part, *box.box, side, cell)];
+    Texel texel = 0;
+    if (box.box->fill == Fill::painted) {
+        texel = part.shape->texels[painted_texel(part, *box.box, side, cell)];
+    } else {
+        const CellGrid grid = cell_grid(stage, box);
+        texel = grid.texels[grid.index(cell - glm::ivec3(box.low))];
+    }
     return texel == 0 ? 0 : part.first_material + texel;
 }
 
 std::optional<Piercing> pierce(const Stage& stage, const StageBox& box, const Crossing& ray) {
-    const glm::vec3 inverse = 1.0F / ray.direction;
-    const glm::vec3 to_low = (box.low - ray.origin) * inverse;
-    const glm::vec3 to_high = (box.high - ray.origin) * inverse;
+    const glm::vec3 to_low = (box.low - ray.origin) * ray.inverse;
+    const glm::vec3 to_high = (box.high - ray.origin) * ray.inverse;
     const glm::vec3 enters = glm::min(to_low, to_high);
     const int in = smallest_axis(-enters);
+    const glm::vec3 leaves = glm::max(to_low, to_high);
+    const int out = smallest_axis(leaves);
     Piercing entry{enters[in], 2 * in + (ray.direction[in] < 0 ? 1 : 0)};
     if (box.box->fill == Fill::porous) {
         entry.distance = std::max(entry.distance, ray.near);
         entry.cell = cell_at(box, ray, entry.distance);
-        return walk(stage, box, ray, inverse, entry);
+        return walk(stage, box, ray, leaves[out], entry);
     }
 
     const auto shows = [&](Piercing& at) {
@@ -90,8 +110,6 @@ std::optional<Piercing> pierce(const Stage& stage, const StageBox& box, const Cr
                material_at(stage, box, at.side, at.cell) != 0;
     };
     if (shows(entry)) return entry;
-    const glm::vec3 leaves = glm::max(to_low, to_high);
-    const int out = smallest_axis(leaves);
     Piercing exit{leaves[out], 2 * out + (ray.direction[out] < 0 ? 0 : 1)};
     if ((ray.shadow || box.box->two_sided) && shows(exit)) return exit;
     return std::nullopt;

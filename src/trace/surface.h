@@ -10,11 +10,26 @@ namespace voxrender {
 // The scene's material on one side of a cell, both in the body's space; 0 for none.
 [[nodiscard]] int material_at(const Stage& stage, const StageBox& box, int side, glm::ivec3 cell);
 
+// The texels of a box that is not painted, by cells of its body counted from its low corner.
+struct CellGrid {
+    const Texel* texels = nullptr;
+    int count = 0;
+    int first = 0;
+    glm::ivec3 strides{0};
+
+    [[nodiscard]] int index(glm::ivec3 cell) const {
+        return first + cell.x * strides.x + cell.y * strides.y + cell.z * strides.z;
+    }
+};
+
+[[nodiscard]] CellGrid cell_grid(const Stage& stage, const StageBox& box);
+
 // A ray in a box's body space, and where it crosses the box.
 struct Crossing {
     glm::vec3 origin{0.0F};
     glm::vec3 direction{0.0F};  // No component is zero.
-    float near = 0;             // Nothing up to this distance counts.
+    glm::vec3 inverse{0.0F};
+    float near = 0;  // Nothing up to this distance counts.
     // A shadow is cast by either face of a side, and by a cell that the ray starts in.
     bool shadow = false;
 };
