@@ -40,7 +40,7 @@ class Sheets(CommandTest):
         self.assertEqual(self.pixels("sheet.png").shape, (360, 320, 4))
 
     def test_a_sheet_too_large_for_one_picture_becomes_pages_that_hold_every_cell(self):
-        result = self.voxrender("sheet", BODY, "--size", "300x2000", "-s", 1, "--columns", 9,
+        result = self.voxrender("sheet", BODY, "--size", "300x1800", "-s", 1, "--columns", 9,
                                 "-o", "big.png", "--atlas", "big.json")
         self.assertIn("3 pages, big-01.png to big-03.png", result.stderr)
         names = set()
