@@ -31,3 +31,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(browser)
+
+include(${PROJECT_SOURCE_DIR}/cmake/voxrender-config.cmake)
+voxrender_add_golden_test(NAME golden_images SUITE ${PROJECT_SOURCE_DIR}/golden/suite.toml
+                          OUT ${PROJECT_BINARY_DIR}/golden-report)

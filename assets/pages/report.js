@@ -1,6 +1,6 @@
 // The list of failures, its filters, and the approve command. Only the rows in sight are in the
 // document, so that the page is as quick with ten thousand cells as with ten.
-const rowHeights = { job: 46, group: 32, tiles: 156 };
+const rowHeights = { job: 46, group: 32, tiles: 166 };
 const selected = new Set();
 let shown = []; // The cells that pass the filters, in the list's order.
 let rows = [];

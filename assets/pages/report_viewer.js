@@ -17,8 +17,8 @@ function drawPanel(context, cell, image, panel, { x, y, zoom }, ringed) {
   const source = cell.status === "changed" ? panel * width : 0;
   context.imageSmoothingEnabled = zoom < 1;
   context.drawImage(image, source, 0, width, height, x + left * zoom, y + top * zoom, width * zoom, height * zoom);
-  if (!ringed || !cell.bounds || cell.bounds[2] * cell.bounds[3] > (width * height) / 8) return;
-  const [boxX, boxY, boxWidth, boxHeight] = cell.bounds.map((length) => length * zoom);
+  if (!ringed || !cell.strongest || cell.strongest[2] * cell.strongest[3] > (width * height) / 6) return;
+  const [boxX, boxY, boxWidth, boxHeight] = cell.strongest.map((length) => length * zoom);
   const gap = 5 * devicePixelRatio;
   context.beginPath();
   context.roundRect(x + boxX - gap, y + boxY - gap, boxWidth + 2 * gap, boxHeight + 2 * gap, gap);
@@ -63,7 +63,7 @@ const shownCentre = () => view.centre ?? centreOf(view.cell.frame);
 function panelLabel(panel) {
   if (panel !== DIFFERENCE) return element("span", {}, panel === GOLDEN ? "Golden" : "This run");
   const key = (color, meaning) => [element("i", { style: `background: ${color}` }), meaning];
-  return element("span", {}, "Difference", ...key("#ff0090", "colour"), ...key("#00c853", "added"), ...key("#2979ff", "gone"));
+  return element("span", {}, ...key("#ff0090", "recoloured"), ...key("#00c853", "added"), ...key("#2979ff", "gone"));
 }
 
 function drawStage() {
@@ -94,7 +94,7 @@ function drawStage() {
     context.fillStyle = getComputedStyle(canvas).getPropertyValue(mode === "slider" ? "--accent" : "--page");
     if (i > 0) context.fillRect(edges[i] - 1, 0, 2, canvas.height);
   });
-  byId("labels").replaceChildren(...panels.map(panelLabel));
+  byId("labels").replaceChildren(...panels.map((panel) => element("div", {}, panelLabel(panel))));
   byId("zoom-fit").textContent = zoom < 1 ? `1/${1 / zoom}` : `${zoom}\u00d7`;
 }
 
@@ -110,7 +110,7 @@ function viewCell(cell) {
   loadPicture(
     cell,
     (image) => view.cell === cell && changeView({ image }),
-    () => byId("labels").replaceChildren(element("span", {}, "This picture is in the cells folder that belongs beside this page.")),
+    () => byId("labels").replaceChildren(element("div", {}, element("span", {}, "This picture is in the cells folder that belongs beside this page."))),
   );
 }
 
@@ -126,7 +126,7 @@ const fitZoom = () => changeView({ zoom: null, centre: null });
 const flip = () => changeView({ mode: "flip", flipped: !view.flipped });
 
 function goToChange() {
-  const bounds = view.cell?.bounds;
+  const bounds = view.cell?.strongest;
   if (bounds) changeView({ zoom: Math.min(16, zoomToFit(bounds, 0.7)), centre: centreOf(bounds) });
 }
 

@@ -20,12 +20,34 @@ int distance(Rgba first, Rgba second) {
                      std::abs(first.b - second.b)});
 }
 
-Rgba difference_color(Rgba before, Rgba after) {
-    if (before.a != after.a) return after.a > before.a ? gained_color : lost_color;
-    if (after.a == 0) return {};
-    if (before != after) return recolored_color;
-    const auto grey = std::uint8_t(64 + (2 * after.r + 5 * after.g + after.b) / 12);
-    return {grey, grey, grey, std::uint8_t((after.a + 1) / 2)};
+Rgba difference_color(Rgba before, Rgba after, int largest) {
+    if (before.a == 0 && after.a == 0) return {};
+    if (before == after) {
+        const auto grey = std::uint8_t(64 + (2 * after.r + 5 * after.g + after.b) / 12);
+        return {grey, grey, grey, std::uint8_t((after.a + 1) / 2)};
+    }
+    const Rgba color = before.a == after.a  ? recolored_color
+                       : before.a < after.a ? gained_color
+                                            : lost_color;
+    return 4 * distance(before, after) >= largest ? color : over({255, 255, 255, 160}, color);
+}
+
+// Calls visit(old, new) where a row of two sprites of one size differs. Returns the span of the
+// pixels for which it said true.
+template <class Visit>
+Rect visit_differences(const Sprite& before, const Sprite& after, int y, Visit visit) {
+    const int width = before.image.width;
+    const Rgba* old_row = before.image.pixels.data() + std::size_t(y) * width;
+    const Rgba* new_row = after.image.pixels.data() + std::size_t(y) * width;
+    if (width == 0 || std::memcmp(old_row, new_row, width * sizeof(Rgba)) == 0) return {};
+    int left = width;
+    int right = 0;
+    for (int x = 0; x < width; ++x) {
+        if (old_row[x] == new_row[x] || !visit(old_row[x], new_row[x])) continue;
+        left = std::min(left, x);
+        right = x + 1;
+    }
+    return left < right ? Rect{before.x + left, before.y + y, right - left, 1} : Rect{};
 }
 
 }  // namespace
@@ -47,35 +69,33 @@ Difference compare(const Sprite& before, const Sprite& after, Tolerance toleranc
     }
     Difference difference;
     std::size_t beyond_tolerance = 0;
-    for (int y = 0; y < frame.height && frame.width > 0; ++y) {
-        const Rgba* old_row = &before.image.at(0, y);
-        const Rgba* new_row = &after.image.at(0, y);
-        if (std::memcmp(old_row, new_row, frame.width * sizeof(Rgba)) == 0) continue;
-        int left = frame.width;
-        int right = 0;
-        for (int x = 0; x < frame.width; ++x) {
-            if (old_row[x] == new_row[x]) continue;
-            const int levels = distance(old_row[x], new_row[x]);
-            if (levels == 0) continue;
-            ++difference.pixels;
-            beyond_tolerance += levels > tolerance.levels ? 1 : 0;
-            difference.largest = std::max(difference.largest, levels);
-            difference.outline_moved |= old_row[x].a != new_row[x].a;
-            left = std::min(left, x);
-            right = x + 1;
-        }
-        if (left >= right) continue;
-        difference.bounds =
-            enclosing(difference.bounds, {frame.x + left, frame.y + y, right - left, 1});
+    const auto measure = [&](Rgba old_pixel, Rgba new_pixel) {
+        const int levels = distance(old_pixel, new_pixel);
+        difference.pixels += levels > 0 ? 1 : 0;
+        beyond_tolerance += levels > tolerance.levels ? 1 : 0;
+        difference.largest = std::max(difference.largest, levels);
+        difference.outline_moved |= old_pixel.a != new_pixel.a;
+        return levels > 0;
+    };
+    const auto is_strong = [&](Rgba old_pixel, Rgba new_pixel) {
+        return 2 * distance(old_pixel, new_pixel) >= difference.largest;
+    };
+    Rect& bounds = difference.bounds;
+    for (int y = 0; y < frame.height; ++y) {
+        bounds = enclosing(bounds, visit_differences(before, after, y, measure));
+    }
+    for (int y = bounds.y; y < bounds.y + bounds.height; ++y) {
+        difference.strongest = enclosing(difference.strongest,
+                                         visit_differences(before, after, y - frame.y, is_strong));
     }
     difference.tolerated = beyond_tolerance <= std::size_t(tolerance.pixels);
     return difference;
 }
 
-Sprite difference_picture(const Sprite& before, const Sprite& after) {
+Sprite difference_picture(const Sprite& before, const Sprite& after, int largest) {
     const Rect frame = enclosing(rect_of(before), rect_of(after));
     if (rect_of(before) != rect_of(after)) {
-        return difference_picture(reframe(before, frame), reframe(after, frame));
+        return difference_picture(reframe(before, frame), reframe(after, frame), largest);
     }
     Sprite picture{frame.x, frame.y, make_image(frame.width, frame.height)};
     constexpr std::size_t batch = 1 << 18;
@@ -83,7 +103,7 @@ Sprite difference_picture(const Sprite& before, const Sprite& after) {
     for_each_index((count + batch - 1) / batch, [&](std::size_t index) {
         for (std::size_t i = index * batch; i < std::min(count, (index + 1) * batch); ++i) {
             picture.image.pixels[i] =
-                difference_color(before.image.pixels[i], after.image.pixels[i]);
+                difference_color(before.image.pixels[i], after.image.pixels[i], largest);
         }
     });
     return picture;

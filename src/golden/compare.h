@@ -18,6 +18,7 @@ struct Difference {
     int largest = 0;             // In one channel, out of 255.
     bool outline_moved = false;  // Some alpha differs.
     Rect bounds;                 // Around the pixels that differ.
+    Rect strongest;              // Around those that differ by half of `largest` or more.
     bool tolerated = true;
 };
 
@@ -29,7 +30,8 @@ struct Difference {
                                  Tolerance tolerance = {});
 
 // Covers both sprites. What is the same is faint grey; what gained alpha is green, what lost it is
-// blue, and what changed colour alone is magenta.
-[[nodiscard]] Sprite difference_picture(const Sprite& before, const Sprite& after);
+// blue, and what changed colour alone is magenta. Changes far below the `largest` are pale, so that
+// an edit stands out from the light that it shifted.
+[[nodiscard]] Sprite difference_picture(const Sprite& before, const Sprite& after, int largest);
 
 }  // namespace voxrender

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "golden/json.h"
 
 namespace voxrender {
 namespace {
@@ -18,55 +19,27 @@ bool is_control(char letter) {
     return static_cast<unsigned char>(letter) < ' ';
 }
 
+bool is_ascii(char letter) {
+    return static_cast<unsigned char>(letter) < 0x80;
+}
+
 bool is_continuation(char letter) {
     return (letter & 0xC0) == 0x80;
 }
 
-// The length of the character that `text` starts with; 0 when it is not one that XML allows.
-std::size_t character_length(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (first < 0x80) return 1;
-    const std::size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
-    if (first < 0xC2 || first > 0xF4 || text.size() < length) return 0;
-    char32_t code = first & (0x7F >> length);
-    for (const char letter : text.substr(1, length - 1)) {
-        if (!is_continuation(letter)) return 0;
-        code = code << 6 | (letter & 0x3F);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    const bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return overlong || reserved || code > 0x10FFFF ? 0 : length;
-}
-
-std::string percent_byte(char letter) {
-    return fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-}
-
 }  // namespace
 
-std::string valid_utf8(std::string_view text) {
-    std::string valid;
-    valid.reserve(text.size());
-    while (!text.empty()) {
-        const std::size_t length = character_length(text);
-        if (length == 0) valid += percent_byte(text[0]);
-        valid += text.substr(0, length);
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+std::string json_text(std::string_view text) {
+    std::string json = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+    for (std::size_t at = 0; (at = json.find('<', at)) != std::string::npos;) {
+        json.replace(at, 1, "\\u003c");
     }
-    return valid;
+    return json;
 }
 
-std::string json_text(std::string_view text) {
-    std::string json = "\"";
-    for (const char letter : valid_utf8(text)) {
-        if (is_control(letter) || letter == '<') {
-            json += fmt::format("\\u{:04x}", int(letter));
-            continue;
-        }
-        if (letter == '"' || letter == '\\') json += '\\';
-        json += letter;
-    }
-    return json + '"';
+std::string valid_utf8(std::string_view text) {
+    return std::ranges::all_of(text, is_ascii) ? std::string(text)
+                                               : Json::parse(json_text(text)).get<std::string>();
 }
 
 std::string json_texts(const std::vector<std::string>& texts) {
@@ -95,7 +68,7 @@ std::string markdown_code(std::string_view text) {
     // A code span cannot hold every mix of backticks and bars, but entities can.
     std::string markdown = "<code>";
     for (const char letter : valid_utf8(text)) {
-        const bool plain = static_cast<unsigned char>(letter) >= 0x80 || is_plain(letter, " /.,-=");
+        const bool plain = !is_ascii(letter) || is_plain(letter, " /.,-=");
         const bool inside_word = letter == '_' && is_plain(markdown.back(), "");
         if (plain || inside_word) {
             markdown += letter;
@@ -117,7 +90,8 @@ std::string shell_word(std::string_view text) {
 std::string url_path(std::string_view path) {
     std::string url;
     for (const char letter : path) {
-        url += is_plain(letter, "/._-") ? std::string(1, letter) : percent_byte(letter);
+        url += is_plain(letter, "/._-") ? std::string(1, letter)
+                                        : fmt::format("%{:02X}", std::uint8_t(letter));
     }
     return url;
 }
@@ -143,7 +117,7 @@ std::string portable_name(std::string_view name) {
     while (length < portable.size() && is_continuation(portable[length])) --length;
     portable.resize(length);
     for (char& letter : portable) {
-        if (static_cast<unsigned char>(letter) < 0x80 && !is_plain(letter, "-")) letter = '_';
+        if (is_ascii(letter) && !is_plain(letter, "-")) letter = '_';
     }
     const std::string lower = lower_case(portable);
     const bool port = lower.size() == 4 && (lower.starts_with("com") || lower.starts_with("lpt")) &&

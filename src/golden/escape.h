@@ -9,7 +9,7 @@
 
 namespace voxrender {
 
-// With each byte that is not part of valid UTF-8 written as %XX, so that JSON can hold it.
+// With U+FFFD for each byte that is not UTF-8, as it will come back from JSON.
 [[nodiscard]] std::string valid_utf8(std::string_view text);
 
 // With its quotes. Safe inside an HTML script element too.

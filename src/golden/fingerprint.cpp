@@ -6,6 +6,7 @@
 
 #include "core/built_in.h"
 #include "golden/escape.h"
+#include "trace/stage.h"
 
 namespace voxrender {
 namespace {
@@ -77,9 +78,7 @@ Digest material_digest(const Material& material, const Recolor& recolor) {
 }
 
 Digest transform_digest(const PlacedPart& placed) {
-    Transform lattice(glm::dmat3(placed.part->lattice.axes));
-    lattice[3] = glm::dvec4(placed.part->lattice.offset, 1);
-    const Transform transform = placed.to_scene * lattice;
+    const Transform transform = shape_to_scene(placed);
     Digest hash = 0;
     for (int i = 0; i < 12; ++i) hash = chain(hash, transform[i / 3][i % 3]);
     return hash;

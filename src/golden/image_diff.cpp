@@ -52,8 +52,11 @@ ImageDiff diff_images(const Path& first, const Path& second, Tolerance tolerance
     const Sprite after{.image = std::move(pictures[1].image)};
     const Rect both = enclosing(rect_of(before), rect_of(after));
     check_image_size(both.width, both.height, second);
-    if (!out.empty()) write_image(out, make_canvas(difference_picture(before, after).image));
-    return {rect_of(before), rect_of(after), compare(before, after, tolerance)};
+    const Difference difference = compare(before, after, tolerance);
+    if (!out.empty()) {
+        write_image(out, make_canvas(difference_picture(before, after, difference.largest).image));
+    }
+    return {rect_of(before), rect_of(after), difference};
 }
 
 }  // namespace voxrender

@@ -34,9 +34,9 @@ bool contains(Rect outer, Rect inner) {
     return outer.width > 0 && outer.height > 0 && enclosing(outer, inner) == outer;
 }
 
-void lay_out(std::span<PageCell> cells) {
+void lay_out(std::span<CellOnPage> cells) {
     Rect bounds;
-    for (const PageCell& cell : cells) bounds = enclosing(bounds, rect_of(cell.sprite));
+    for (const CellOnPage& cell : cells) bounds = enclosing(bounds, rect_of(cell.sprite));
     const Rect frame = roomy_frame(bounds);
     // About half as wide again as high, with an even number of columns so that pairs stay together.
     const double ideal = std::sqrt(1.5 * double(cells.size()) * frame.height / frame.width);
@@ -93,13 +93,13 @@ std::size_t cells_that_fit(std::span<const Rect> bounds) {
     return count;
 }
 
-Image draw_page(std::vector<PageCell> cells) {
-    const auto fits = [](const PageCell& cell) {
+Image draw_page(std::vector<CellOnPage> cells) {
+    const auto fits = [](const CellOnPage& cell) {
         return contains(frame_from_anchor(*cell.golden), rect_of(cell.sprite));
     };
     if (!std::ranges::all_of(cells, fits)) lay_out(cells);
     Canvas canvas;
-    for (PageCell& cell : cells) {
+    for (CellOnPage& cell : cells) {
         GoldenCell& golden = *cell.golden;
         golden.pixels = digest(cell.sprite);
         canvas.width = std::max(canvas.width, golden.frame.x + golden.frame.width);

@@ -22,13 +22,13 @@ namespace voxrender {
 // How many of the cells whose bounds these are, from the first, go on one page. At least one.
 [[nodiscard]] std::size_t cells_that_fit(std::span<const Rect> bounds);
 
-struct PageCell {
+struct CellOnPage {
     GoldenCell* golden = nullptr;
     Sprite sprite;  // Trimmed.
 };
 
 // Cells keep their frames while every sprite fits its own. Otherwise they get new ones, in order.
-[[nodiscard]] Image draw_page(std::vector<PageCell> cells);
+[[nodiscard]] Image draw_page(std::vector<CellOnPage> cells);
 
 // Reads a job's goldens during a test, from any thread. A page is decoded only when a cell needs
 // its pixels, and is dropped once the last of its cells has been visited.

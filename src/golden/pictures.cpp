@@ -24,7 +24,7 @@ void write_picture(const Path& out, const JobResult& job, CellResult& cell, cons
         cell.rendered = digest(*rendered);
     }
     if (golden != nullptr && rendered != nullptr) {
-        canvas.sprites.push_back(difference_picture(*golden, *rendered));
+        canvas.sprites.push_back(difference_picture(*golden, *rendered, cell.difference.largest));
     }
     Rect frame = rect_of(canvas.sprites.back());
     if (frame.width == 0 || frame.height == 0) frame = {0, 0, 1, 1};

@@ -38,8 +38,8 @@ std::string cell_json(const Failure& failure, const Path& out, std::size_t& room
                     cell.difference.pixels, join(parts, ","),
                     json_text(changed ? describe_causes(cell.explanation) : describe(cell)));
     if (changed) {
-        json += fmt::format(R"(,"largest":{},"outline":{},"bounds":{})", cell.difference.largest,
-                            cell.difference.outline_moved, json_rect(cell.difference.bounds));
+        json += fmt::format(R"(,"largest":{},"outline":{},"strongest":{})", cell.difference.largest,
+                            cell.difference.outline_moved, json_rect(cell.difference.strongest));
     }
     if (cell.frame) {
         json += fmt::format(R"(,"frame":{},"picture":"{}")", json_rect(*cell.frame),

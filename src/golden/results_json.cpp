@@ -46,8 +46,9 @@ std::string cell_json(const JobResult& job, const CellResult& cell, TableList& t
                     json_text(job.name), json_text(cell.name), status_name(cell.status),
                     difference.pixels, json_texts(names_of(cell.explanation.parts)), cell.index);
     if (difference.pixels > 0) {
-        json += fmt::format(R"(,"largest":{},"outline_moved":{},"bounds":{})", difference.largest,
-                            difference.outline_moved, json_rect(difference.bounds));
+        json += fmt::format(R"(,"largest":{},"outline_moved":{},"bounds":{},"strongest":{})",
+                            difference.largest, difference.outline_moved,
+                            json_rect(difference.bounds), json_rect(difference.strongest));
     }
     if (cell.status == Status::changed) {
         json += fmt::format(R"(,"changes":{},"causes":{})", changes_json(cell.explanation),
@@ -82,6 +83,7 @@ CellResult parse_cell(const Json& json, const Tables& tables) {
         cell.difference.largest = json.at("largest").get<int>();
         cell.difference.outline_moved = json.at("outline_moved").get<bool>();
         cell.difference.bounds = rect_at(json, "bounds");
+        cell.difference.strongest = rect_at(json, "strongest");
     }
     for (const std::string& name : json.at("parts").get<std::vector<std::string>>()) {
         cell.explanation.parts.push_back(

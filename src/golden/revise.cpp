@@ -37,7 +37,7 @@ Path path_of(const Draft& draft, const std::string& file) {
     return draft.goldens.root / draft.goldens.folder / file;
 }
 
-void write_page(Draft& draft, const std::string& page, Names names, std::vector<PageCell> cells) {
+void write_page(Draft& draft, const std::string& page, Names names, std::vector<CellOnPage> cells) {
     const Image image = draw_page(std::move(cells));
     std::string png;
     if (draft.update != nullptr) {
@@ -77,9 +77,9 @@ void revise_page(Draft& draft, const std::string& page, Names names) {
         const Rect frame = draft.next.cells.at(name).frame;
         return std::pair(frame.y, frame.x);
     });
-    std::vector<PageCell> cells;
+    std::vector<CellOnPage> cells;
     for (const std::string& name : names) {
-        PageCell& cell = cells.emplace_back(PageCell{&draft.next.cells.at(name)});
+        CellOnPage& cell = cells.emplace_back(CellOnPage{&draft.next.cells.at(name)});
         if (old_page) {
             cell.sprite = cut_cell(*old_page, *cell.golden);
         } else {
@@ -122,7 +122,7 @@ void add_pages(Draft& draft) {
     }
     for_each_index(pages.size(), [&](std::size_t i) {
         Names names;
-        std::vector<PageCell> drawn;
+        std::vector<CellOnPage> drawn;
         for (const CellResult* cell : pages[i].second) {
             GoldenCell& golden = draft.next.cells.at(cell->name);
             golden = {.page = pages[i].first, .traits = cell->traits};

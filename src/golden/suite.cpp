@@ -133,7 +133,7 @@ void require_outside_goldens(const Suite& suite, const Path& out) {
 Digest file_digest(const Path& file) {
     std::string bytes = read_file(file);
     if (bytes.find('\0') == std::string::npos) std::erase(bytes, '\r');
-    return digest(bytes);
+    return digest(std::string_view(bytes).substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
 }
 
 Hashes input_hashes(const Suite& suite, const Plan& plan) {

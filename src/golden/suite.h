@@ -39,7 +39,7 @@ void require_outside_goldens(const Suite& suite, const Path& out);
 // A hash of each file that the plan read, by its path from the suite's folder.
 [[nodiscard]] Hashes input_hashes(const Suite& suite, const Plan& plan);
 
-// A file's hash. Line endings do not count in text, since git may change them.
+// A file's hash, without the line endings and byte-order mark that git or an editor may change.
 [[nodiscard]] Digest file_digest(const Path& file);
 
 // The names under which the plan's cells are stored.

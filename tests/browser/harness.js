@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 
 export const root = path.resolve(path.dirname(fileURLToPath(import.meta.url)), "../..");
 export const wardrobe = path.join(root, "assets/vox/personagem");
-const program = process.env.VOXRENDER ?? path.join(root, "build/voxrender");
+export const program = process.env.VOXRENDER ?? path.join(root, "build/voxrender");
 
 // Runs the program in `folder` and checks its exit status.
 export function voxrender(folder, words, status = 0) {

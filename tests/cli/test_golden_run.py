@@ -1,0 +1,58 @@
+"""`voxrender run` and `init`."""
+
+import shutil
+
+from harness import WARDROBE
+from suites import SUITE, SuiteTest, cube_file
+
+
+class Run(SuiteTest):
+    def test_a_job_writes_what_its_command_line_does(self):
+        self.append("suite.toml", 'atlas = "poses.json"\n[[job]]\nname = "spin"\nframes = 3\n'
+                                  'command = "turntable"\nfiles = "figure.vox"\n'
+                                  '[[job]]\nname = "split"\nfiles = ["figure.vox"]\n'
+                                  'view = "front, top"\nout = "views/{view}.png"\n')
+        self.voxrender("run", "suite.toml", "--out", "out")
+        self.assertEqual(set(self.files("out")), {"index.html", "poses.png", "poses.json",
+                                                  "spin.webp", "views/front.png", "views/top.png"})
+        self.assert_same_pixels(self.pixels("out/poses.png"), self.render(
+            "sheet", "figure.vox", "--poses", "poses.toml", "--view", "front,back", "--look", "game"))
+
+    def test_a_broken_job_does_not_stop_the_rest(self):
+        self.write("suite.toml", '[[job]]\nname = "gone"\nfiles = "gone.vox"\n' + SUITE[18:])
+        self.assertIn("gone.vox", self.voxrender("run", "suite.toml", "-o", "out", status=2).stderr)
+        self.assertEqual(set(self.files("out")), {"index.html", "poses.png"})
+
+    def test_two_jobs_cannot_write_one_file(self):
+        self.append("suite.toml", '[[job]]\nname = "b"\nfiles = "figure.vox"\nout = "./poses.png"\n')
+        self.assertIn("both write", self.voxrender("run", "suite.toml", "-o", "out", status=2).stderr)
+        self.assertFalse((self.folder / "out").exists())
+
+
+class Init(SuiteTest):
+    def test_the_starter_suite_tests_every_model_and_the_next_one_too(self):
+        (self.folder / "suite.toml").unlink()
+        models = ["my [art]/a.vox", "my [art]/É, é.VOX", "my [art]/deep/b.vox"]
+        for name in [*models, "my [art]/.backup/c.vox"]:
+            self.write(name, cube_file("#ff0000"))
+        self.write("my [art]/package.json", "{}")
+        self.voxrender("init", "my [art]")
+        self.make_goldens()
+        self.assertEqual({cell["name"].partition("/rest")[0] for cell in self.cells().values()},
+                         set(models))
+        self.write("my [art]/deep/later.vox", cube_file("#00ff00"))
+        self.assertEqual(list(self.failures().values()), ["new"] * 4)
+
+    def test_a_character_gets_its_poses_and_colours(self):
+        shutil.copytree(WARDROBE, self.folder / "art", ignore=shutil.ignore_patterns("skins"))
+        self.voxrender("init", "art", "-o", "tests/suite.toml")
+        self.voxrender("test", "tests/suite.toml", "--out", "out", status=1)
+        jobs = [cell["job"] for cell in self.cells().values()]
+        self.assertEqual([jobs.count(job) for job in ("poses", "tier", "hair", "skin")],
+                         [164, 8, 12, 8])
+
+    def test_it_replaces_no_file_and_needs_a_model(self):
+        self.assertIn("exists already", self.voxrender("init", ".", status=2).stderr)
+        self.assertEqual((self.folder / "suite.toml").read_text(), SUITE)
+        self.write("empty/readme.txt", "")
+        self.assertIn("no .vox", self.voxrender("init", "empty", "-o", "new.toml", status=2).stderr)
