@@ -116,6 +116,7 @@ struct Director {
     Actor actor;
     Ledger ledger;
     std::map<Gear, Outfit> outfits;
+    std::map<Path, GridShapes> frame_shapes;
     std::size_t placed_parts = 0;
 
     void add(Stance stance, const Skeleton& skeleton, const Outfit& outfit, Posture posture) {
@@ -138,7 +139,7 @@ struct Director {
     }
 
     void add_file_frame(Stance stance, int frame) {
-        const Loader at_frame{options, loader.cache, loader.reporter, frame};
+        const Loader at_frame{options, loader.cache, loader.reporter, frame, &frame_shapes};
         const Character then = load_character(at_frame);
         add(std::move(stance), then.skeleton, choose_outfit(at_frame, then, {}, ledger),
             solve_pose(then.skeleton, Pose()));

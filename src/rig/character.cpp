@@ -57,8 +57,10 @@ void build_model(const Loader& loader, Piece& piece, std::optional<double> shows
                                         role.rig->name, role.rig->file.string(), int(role.kind),
                                         loader.frame, close_gaps, shows.value_or(1e9));
     piece.model = loader.cache.get<Model>(key, [&] {
-        if (role.kind == FileKind::scene)
-            return scene_model(*piece.file, *role.rig, loader.frame, close_gaps);
+        if (role.kind == FileKind::scene) {
+            GridShapes* shapes = loader.shapes != nullptr ? &(*loader.shapes)[piece.path] : nullptr;
+            return scene_model(*piece.file, *role.rig, loader.frame, close_gaps, shapes);
+        }
         if (role.kind == FileKind::item) {
             return item_model(*piece.file, *role.rig, loader.frame, shows, loader.reporter);
         }

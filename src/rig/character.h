@@ -26,7 +26,8 @@ struct Loader {
     const ActorOptions& options;
     AssetCache& cache;
     const Reporter& reporter;
-    int frame = 0;  // Of the files' own animation.
+    int frame = 0;                                 // Of the files' own animation.
+    std::map<Path, GridShapes>* shapes = nullptr;  // If given, the frames of a file share these.
 };
 
 struct Character {

@@ -129,7 +129,10 @@ std::vector<Clip> read_clips(const TomlValue& file, const Rig& rig, const std::v
             bool complete = true;
             Clip clip = read_clip(table, rig, unit, [&](const TomlValue& value) {
                 const std::string wanted = fill_in(value.text(), name);
-                if (const Pose* pose = find_pose(poses, wanted)) { count_turns(*pose, value, turns); return *pose; }
+                if (const Pose* pose = find_pose(poses, wanted)) {
+                    count_turns(*pose, value, turns);
+                    return *pose;
+                }
                 if (missing == MissingPose::is_error) {
                     throw value.error(unknown_name("pose", wanted, names_of(poses)));
                 }

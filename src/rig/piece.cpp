@@ -125,7 +125,8 @@ std::vector<glm::dvec3> find_markers(const VoxFile& file, const std::vector<VoxI
     return markers;
 }
 
-Model scene_model(const ModelFile& file, const Rig& rig, int frame, bool close_gaps) {
+Model scene_model(const ModelFile& file, const Rig& rig, int frame, bool close_gaps,
+                  GridShapes* shapes) {
     if (!file.vox) return file_model(file, frame, close_gaps);
     const int marker = rig.marker_slot;
     std::optional<VoxFile> unmarked;
@@ -135,7 +136,8 @@ Model scene_model(const ModelFile& file, const Rig& rig, int frame, bool close_g
             std::erase_if(grid.voxels, [&](Voxel voxel) { return voxel.slot == marker; });
         }
     }
-    Model model = vox_model(unmarked ? *unmarked : *file.vox, frame, close_gaps);
+    Model model =
+        vox_model(unmarked ? *unmarked : *file.vox, frame, close_gaps, unmarked ? nullptr : shapes);
     model.materials = with_ramps(std::move(model.materials), rig);
     return model;
 }

@@ -35,8 +35,10 @@ inline constexpr std::size_t max_markers = 1000;
 
 // In each of these, the slots of the rig's ramps are named in the materials.
 
-// A file drawn whole. A lone magenta voxel in the marker's slot is left out.
-[[nodiscard]] Model scene_model(const ModelFile& file, const Rig& rig, int frame, bool close_gaps);
+// A file drawn whole. A lone magenta voxel in the marker's slot is left out. `shapes` is as in
+// vox_model.
+[[nodiscard]] Model scene_model(const ModelFile& file, const Rig& rig, int frame, bool close_gaps,
+                                GridShapes* shapes);
 
 // The objects that the rig names, in its coordinates, without their markers.
 [[nodiscard]] Model rigged_model(const ModelFile& file, const FileRole& role, int frame,

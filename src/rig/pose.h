@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "rig/rig.h"
 
@@ -42,7 +43,9 @@ struct Gear {
     bool stowed = false;
     std::map<std::string, Names> place;  // By item: its sockets, whatever `stowed` says.
 
-    auto operator<=>(const Gear&) const = default;
+    bool operator<(const Gear& other) const {
+        return std::tie(set, stowed, place) < std::tie(other.set, other.stowed, other.place);
+    }
 };
 
 struct Pose {

@@ -152,6 +152,9 @@ std::map<std::string, std::size_t> index_poses(const std::vector<TomlValue>& tab
 
 AngleUnit read_table_header(const TomlValue& file) {
     file.allow_keys({"rig", "angles", "pose", "clip"});
+    if (file.items("pose").empty() && file.items("clip").empty()) {
+        throw file.error("the table is empty; it needs a [[pose]] or a [[clip]]");
+    }
     const TomlValue* angles = file.find("angles");
     const bool radians = angles != nullptr && angles->choice("unit", {"degrees", "radians"}) == 1;
     return radians ? AngleUnit::radians : AngleUnit::degrees;
@@ -185,9 +188,11 @@ Pose read_pose(const TomlValue& table, const Rig& rig, AngleUnit unit, const Pos
 }
 
 void count_turns(const Pose& pose, const TomlValue& table, std::size_t& total) {
-    total += pose.turn.size() + pose.shift.size() + pose.reach.size() + pose.hold.size() + pose.gear.place.size();
+    total += pose.turn.size() + pose.shift.size() + pose.reach.size() + pose.hold.size() +
+             pose.gear.place.size();
     if (total <= max_turns) return;
-    throw table.error(fmt::format("too many turns and targets, inherited ones included: the limit is {} a file", max_turns));
+    throw table.error(fmt::format(
+        "too many turns and targets, inherited ones included: the limit is {} a file", max_turns));
 }
 
 std::vector<Pose> read_poses(const TomlValue& file, const Rig& rig) {

@@ -152,6 +152,24 @@ TEST_F(Actors, AFilesOwnFramesAreAClip) {
     EXPECT_EQ(actor.stances[0].scene.materials, actor.stances[1].scene.materials);
 }
 
+TEST_F(Actors, AModelWithJointsIsPosedByTheirNamesInItsOwnAxes) {
+    write("robot.json", R"({"size": 8, "palette": ["#000000", "#ff0000"], "parts": [
+        {"id": "b", "name": "body", "pivot": [4, 0, 4], "voxels": {"4,0,4": 1}},
+        {"id": "a", "name": "arm left", "parent": "b", "pivot": [4, 6, 4], "voxels": {"4,2,4": 1}}]})");
+    options.poses = write("poses.toml", "[[pose]]\nname = 'up'\nturn.'arm left' = [90, 0, 0]");
+    options.pose = {"rest", "up"};
+    options.clip = {"walk"};
+    options.frames = 4;
+    const Actor actor = load({"robot.json"});
+    const auto arm = [&](int stance) {
+        return centre_of(extent_of(actor.stances.at(stance), "arm left"));
+    };
+    // From 3.5 below its pivot to 3.5 in front of it.
+    EXPECT_NEAR(arm(0).z, 2.5, 1e-9);
+    EXPECT_NEAR(arm(1).y, 3.5, 1e-9);
+    EXPECT_GT(std::abs(arm(3).y - arm(5).y), 1);
+}
+
 TEST_F(Actors, APlainSceneFacesMinusYUnlessTold) {
     write("scene.vox", {block("wall", {12, 0, 0}, {13, 1, 1})}, 1);
     EXPECT_TRUE(near(extent_of(stance({"scene.vox"}), "wall").low, {-3, 9, 0}));

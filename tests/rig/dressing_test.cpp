@@ -144,7 +144,9 @@ TEST_F(Dressing, OnePistolIsInBothHandsOrBothHolsters) {
     const Extent drawn = extent_of(stance({"corpo.vox", "pistola.vox"}), "pistola");
     EXPECT_TRUE(near({drawn.low.x, drawn.high.x, drawn.low.z}, {-7.5, 7.5, 17}));
     pose("set = 'pistols'\nweapons = 'stowed'");
-    EXPECT_TRUE(near(extent_of(stance({"corpo.vox"}), "pistola").low, {-6.3, -4, 11.5}));
+    const glm::dvec3 holster = on_item(posed(""), "left_holster");
+    EXPECT_TRUE(near(extent_of(stance({"corpo.vox"}), "pistola").low,
+                     holster - glm::dvec3(0.5, 0.5, 10.5)));
     EXPECT_THAT(messages, HasSubstr("coldre.vox: warning: the pistols set is drawn without it"));
 }
 

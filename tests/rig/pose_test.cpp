@@ -211,6 +211,7 @@ TEST(PoseTable, MistakesAreNamedWithTheirPlace) {
     EXPECT_THAT(
         pose_error("turn.braco_D = [0, 0, 0]"),
         HasSubstr(R"(poses.toml:3:6: error: unknown joint "braco_D"; did you mean "braco_d"?)"));
+    EXPECT_THAT(error_of([] { poses_of("# nothing"); }), HasSubstr("the table is empty"));
     EXPECT_THAT(pose_error("tunr.torso = [0, 0, 0]"), HasSubstr("unknown key \"tunr\""));
     EXPECT_THAT(pose_error("turn.torso = [nan, 0, 0]"), HasSubstr("a number from"));
     EXPECT_THAT(pose_error("move = [1e300, 0, 0]"), HasSubstr("a number from"));
