@@ -49,6 +49,14 @@ extern const Look slots_look;
 extern const Look normal_look;
 extern const Look depth_look;
 
+// The scale of `depth` is fixed in pixels, so that sprites of one scale can be tested against each
+// other.
+inline constexpr float depth_pixels_per_level = 2;
+
+// Not one for people: its pixels hold how many voxels a surface lies beyond the floor origin.
+extern const Look distance_look;
+[[nodiscard]] float distance_in(Rgba pixel);
+
 [[nodiscard]] std::span<const Look* const> all_looks();
 
 // The floor's shadow, for the samples of a tile that landed on it.

@@ -9,9 +9,6 @@
 
 namespace voxrender {
 
-// What shows through in a format that has no alpha.
-inline constexpr Rgba default_backdrop{0x80, 0x84, 0x8c, 255};
-
 // For a picture too large for `format`.
 void check_sides(const Canvas& canvas, int most, std::string_view format, const std::string& name);
 

@@ -48,6 +48,10 @@ struct Canvas {
     std::vector<Sprite> sprites;  // Each is drawn over the earlier ones, clipped to the canvas.
 };
 
+// A middle grey, against which both black cloth and white shirts read. It is behind sheets, and
+// shows through in a format that has no alpha.
+inline constexpr Rgba default_backdrop{139, 145, 155, 255};
+
 // A canvas that shows just this image.
 [[nodiscard]] Canvas make_canvas(Image image);
 
@@ -61,6 +65,10 @@ void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows);
 
 [[nodiscard]] inline Rect rect_of(const Sprite& sprite) {
     return {sprite.x, sprite.y, sprite.image.width, sprite.image.height};
+}
+
+[[nodiscard]] inline Rect grown(Rect rect, int margin) {
+    return {rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin};
 }
 
 // The smallest rectangle around both. An empty one counts for nothing.

@@ -13,7 +13,7 @@
 namespace voxrender {
 namespace {
 
-constexpr int default_jpeg_quality = 92;
+constexpr int default_jpeg_quality = 95;
 
 struct Format {
     std::string_view name;

@@ -129,9 +129,7 @@ std::string codec_options(bool webm, bool see_through, int quality) {
 // outwards keeps the black of clear pixels from showing as a fringe.
 void spread_rim_colors(Image& image, Rect covered) {
     constexpr int reach = 3;
-    const Rect part = intersection({covered.x - reach, covered.y - reach, covered.width + 2 * reach,
-                                    covered.height + 2 * reach},
-                                   {0, 0, image.width, image.height});
+    const Rect part = intersection(grown(covered, reach), {0, 0, image.width, image.height});
     const auto spread = [](Rgba* pixel, int count, std::ptrdiff_t step) {
         for (int run = 0; --count > 0; pixel += step) {
             run = pixel[step] == Rgba{} && *pixel != Rgba{} && run < reach ? run + 1 : 0;

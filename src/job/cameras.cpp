@@ -15,6 +15,7 @@ namespace {
 
 constexpr NamedView usual_view{"", 0, 35};
 constexpr double close_up_pixels = 384;
+constexpr double turntable_pixels = 512;
 
 // At a scale of 1.
 Bounds<glm::dvec2> bounds_of_cells(const Plan& plan) {
@@ -46,14 +47,23 @@ int margin_at(double scale) {
     return std::clamp(static_cast<int>(std::ceil(scale)), 2, 16);
 }
 
+double rounded_scale(double most) {
+    return most >= 1 ? std::floor(most) : most;
+}
+
 double wanted_scale(const JobOptions& job, glm::dvec2 extent) {
     if (job.scale) return *job.scale;
-    if (job.size) {
+    if (job.size && !job.anchor) {
         // Two pixels at least, of which centring on a whole pixel may take a half.
         const int shorter = std::min(job.size->x, job.size->y);
-        const double margin = shorter < 16 ? 0.5 : std::max(2.0, shorter / 32.0);
+        const double margin =
+            (shorter < 16 ? 0.5 : std::max(2.0, shorter / 32.0)) + job.settings.outline.outer_width;
         const glm::dvec2 fits = glm::max(glm::dvec2(*job.size) - 2 * margin, 0.5) / extent;
         return std::min(fits.x, fits.y);
+    }
+    // Not in a test, where a scale that follows the model would let one voxel change every cell.
+    if (job.kind == JobKind::turntable && job.may_lower_scale && !job.size) {
+        return rounded_scale(turntable_pixels / std::max(extent.x, extent.y));
     }
     double scale = job.views.empty() ? usual_view.scale : 0;
     for (const NamedView& view : job.views) scale = std::max(scale, view.scale);
@@ -63,13 +73,14 @@ double wanted_scale(const JobOptions& job, glm::dvec2 extent) {
 
 double scale_that_fits(const Plan& plan, double scale, double extent, const Reporter& reporter) {
     // Room for the margins, and for a sheet's header and labels.
-    const double room = max_image_side - (plan.options.kind == JobKind::sheet ? 512 : 64);
+    const double room = max_image_side - (plan.options.kind == JobKind::sheet ? 640 : 64) -
+                        2 * (plan.options.padding + plan.settings.outline.outer_width);
     if (plan.options.size || scale * extent <= room) return scale;
     const std::string problem = fmt::format(
         "at {:g} pixels a voxel a cell would be {:.0f} pixels across, and a picture's limit is {}",
         scale, scale * extent, max_image_side);
     if (!plan.options.may_lower_scale) throw Error(plan.files.at(0), problem + "; lower the scale");
-    scale = room / extent >= 1 ? std::floor(room / extent) : room / extent;
+    scale = rounded_scale(room / extent);
     note(reporter, plan.files.at(0), fmt::format("{}; drawing it at {:.3g}", problem, scale));
     return scale;
 }
@@ -130,21 +141,24 @@ void frame_cells(Plan& plan, const Reporter& reporter) {
     for (Cell& cell : plan.cells) cell.shot.camera.scale = scale;
 
     bounds = {bounds.low * scale, bounds.high * scale};
-    const Rect content = covering_pixels(bounds);
+    const Rect content = grown(covering_pixels(bounds), plan.settings.outline.outer_width);
     Rect& window = plan.settings.window;
     if (!job.size) {
-        const int margin = margin_at(scale);
-        window = {content.x - margin, content.y - margin, content.width + 2 * margin,
-                  content.height + 2 * margin};
+        window = grown(content, margin_at(scale));
         return;
     }
     const glm::dvec2 corner = (bounds.low + bounds.high - glm::dvec2(*job.size)) / 2.0;
     const Rect centred = covering_pixels({corner + 0.5, corner + 0.5});
-    window = {centred.x, centred.y, job.size->x, job.size->y};
-    if (job.scale && job.focus.empty() && intersection(content, window) != content) {
+    const glm::ivec2 anchor = job.anchor.value_or(glm::ivec2(-centred.x, -centred.y));
+    window = {-anchor.x, -anchor.y, job.size->x, job.size->y};
+    if ((job.scale || job.anchor) && job.focus.empty() &&
+        intersection(content, window) != content) {
         warn(reporter, plan.files.at(0),
-             fmt::format("it needs {}x{} pixels at this scale, so cells of {}x{} crop it",
-                         content.width, content.height, window.width, window.height));
+             fmt::format(
+                 "it needs {}x{} pixels at this scale{}, so cells of {}x{} crop it", content.width,
+                 content.height,
+                 job.anchor ? fmt::format(" with the anchor at {},{}", -content.x, -content.y) : "",
+                 window.width, window.height));
     }
 }
 

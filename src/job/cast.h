@@ -10,9 +10,12 @@ struct CastMember {
     Actor actor;
 };
 
-// Adds the file axes, the project's defaults and the files read to the plan.
+// Adds the file axes, the project's defaults, the turn and the files read to the plan.
 [[nodiscard]] std::vector<CastMember> load_cast(Plan& plan, AssetCache& cache,
                                                 const Reporter& reporter);
+
+// The files that the options name, with what folders and globs hold now. Some may not exist.
+[[nodiscard]] std::vector<Path> named_inputs(const JobOptions& job);
 
 // Steps `place` to the next combination of the axes' values, the last fastest. False after the
 // last.

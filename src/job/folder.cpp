@@ -5,8 +5,8 @@
 #include <map>
 
 #include "formats/model_file.h"
-#include "image/image_file.h"
 #include "image/parallel.h"
+#include "job/animations.h"
 #include "job/run.h"
 
 namespace voxrender {
@@ -38,22 +38,30 @@ std::vector<Path> models_under(const Path& folder) {
     return models;
 }
 
-Path picture_pattern(const Path& out) {
+Path picture_pattern(const JobOptions& job) {
+    const Path& out = job.out;
     if (names_file(out)) return out;
     if (out.has_extension() && !fs::is_directory(out)) {
         throw Error(out,
                     "a folder of models makes a picture for each: name a folder, or a pattern such "
                     "as 'out/{file}.png'; for one picture of them all, use --each");
     }
-    return out / "{file}.png";
+    return out / (is_animated(job) ? "{file}.webp" : "{file}.png");
 }
 
 }  // namespace
 
-std::size_t run_folder(const JobOptions& options, const Reporter& reporter) {
+bool is_folder_job(const JobOptions& options) {
+    std::error_code absent;
+    return options.actor.files.size() == 1 && fs::is_directory(options.actor.files[0], absent);
+}
+
+std::size_t run_folder(const JobOptions& options, const Reporter& reporter,
+                       const InputsFound& found) {
     const Path& folder = options.actor.files.at(0);
-    const Path pattern = picture_pattern(options.out);
-    check_image_format(pattern);
+    JobOptions each_model = options;
+    const Path& pattern = each_model.out = picture_pattern(options);
+    check_job(each_model);
     if (!options.atlas.empty() && !names_file(options.atlas)) {
         throw Error(options.atlas, "with a folder of models, --atlas needs {file} in its name");
     }
@@ -78,7 +86,7 @@ std::size_t run_folder(const JobOptions& options, const Reporter& reporter) {
             job.actor.files = {folder / model};
             job.out = mirrored(pattern, model);
             job.atlas = mirrored(options.atlas, model);
-            run_plan(plan_job(job, *cache, without_bar), without_bar);
+            run_job(job, *cache, without_bar, found);
         } catch (const Error& error) {
             reporter.print(error.what());
             ++failed;

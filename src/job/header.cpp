@@ -35,9 +35,6 @@ std::vector<std::string> settings_phrases(const Plan& plan, std::span<const std:
     if (job.fov_degrees) phrases.push_back(fmt::format("fov {:g}°", *job.fov_degrees));
     if (!job.actor.only.empty()) phrases.push_back("only " + join(job.actor.only));
     if (!job.actor.hide.empty()) phrases.push_back("without " + join(job.actor.hide));
-    phrases.push_back(fmt::format("look {}", plan.settings.look->name));
-    phrases.push_back(fmt::format("{:.3g} px a voxel", camera.scale));
-    phrases.push_back(fmt::format("aa {}", plan.settings.aa));
     return phrases;
 }
 
@@ -57,7 +54,11 @@ Header sheet_header(const Plan& plan, std::span<const std::size_t> cells) {
         files.resize(most_files);
         files.push_back(fmt::format("and {} more", count - most_files));
     }
-    return {join(given, " + "), {settings_phrases(plan, cells), files}};
+    // On a line of its own, the look's name cannot move the cells by making a line wrap.
+    const std::string drawing =
+        fmt::format("look {}  ·  {:.3g} px a voxel  ·  aa {}", plan.settings.look->name,
+                    plan.cells[cells[0]].shot.camera.scale, plan.settings.aa);
+    return {join(given, " + "), {settings_phrases(plan, cells), {drawing}, files}};
 }
 
 }  // namespace voxrender

@@ -8,38 +8,40 @@
 #include "image/text.h"
 #include "job/grouping.h"
 #include "job/header.h"
+#include "job/legend.h"
 
 namespace voxrender {
 namespace {
 
-// A middle grey, against which both black cloth and white shirts read.
-constexpr Rgba sheet_backdrop{139, 145, 155, 255};
 constexpr Rgba header_backdrop{34, 37, 44, 255};
 constexpr Rgba light_ink{244, 245, 247, 255};
 constexpr Rgba faint_ink{176, 182, 193, 255};
 constexpr Rgba dark_ink{20, 22, 27, 255};
-constexpr int title_size = 24;
-constexpr int heading_size = 20;
-constexpr int label_size = 14;
+constexpr int smallest_text = 14;
+constexpr int largest_label = 26;
 constexpr int widest_label = 240;
 constexpr int narrowest_sheet = 520;
+constexpr std::size_t longest_legend = 256;
 
-// All but the slot's size are zero where there are no labels.
 struct Metrics {
     glm::ivec2 slot{0};  // A cell and its label.
     int margin = 0;
     int gap = 0;
+    int row_gap = 0;
     int run_gap = 0;
+    int label_size = 0;
+    int heading_size = 0;
     int heading_height = 0;
 };
 
-bool is_labelled(const JobOptions& job) {
-    return job.kind == JobKind::sheet && !job.no_labels;
-}
-
 Metrics measure(const Plan& plan, const std::vector<Row>& sections) {
     const Rect window = plan.settings.window;
-    if (!is_labelled(plan.options)) return {{window.width, window.height}};
+    const int padding = plan.options.padding;
+    if (!is_labelled(plan.options))
+        return {{window.width, window.height}, padding, padding, padding};
+    // Words grow with the cells, to stay legible when the whole sheet is on a screen.
+    const int label_size = std::clamp(window.width / 12, smallest_text, largest_label);
+    const int heading_size = label_size * 10 / 7;
     int width = window.width;
     int lines = 0;
     for (const Row& row : sections) {
@@ -52,8 +54,11 @@ Metrics measure(const Plan& plan, const std::vector<Row>& sections) {
     }
     return {.slot = {width, window.height + lines * text_height(label_size) + 6},
             .margin = 24,
-            .gap = 4,
+            .gap = std::max(padding, 4),
+            .row_gap = std::max(padding, 8),
             .run_gap = plan.options.columns ? 0 : 20,
+            .label_size = label_size,
+            .heading_size = heading_size,
             .heading_height = text_height(heading_size) + 14};
 }
 
@@ -117,22 +122,25 @@ Rgba ink_on(Rgba background) {
 
 void add_header(const Header& header, const Metrics& metrics, Page& page) {
     const int room = page.width - 2 * metrics.margin;
+    const int text_size =
+        std::clamp(page.width / 120, smallest_text, std::max(metrics.label_size, 20));
     int y = 14;
     const auto add_line = [&](const std::string& text, int size, Rgba color, int width) {
         page.texts.push_back({shorten_text(text, size, width), size, color, {metrics.margin, y}});
         y += text_height(size);
     };
-    add_line(header.title, title_size, light_ink, room - 120);  // The page's number goes beside it.
+    add_line(header.title, text_size * 12 / 7, light_ink,
+             room - 120);  // The page's number goes beside it.
     for (const std::vector<std::string>& phrases : header.paragraphs) {
         std::string line;
         for (const std::string& phrase : phrases) {
             const std::string longer =
                 fmt::format("{}{}{}", line, line.empty() ? "" : "  ·  ", phrase);
-            const bool fits = line.empty() || text_width(longer, label_size) <= room;
-            if (!fits) add_line(line, label_size, faint_ink, room);
+            const bool fits = line.empty() || text_width(longer, text_size) <= room;
+            if (!fits) add_line(line, text_size, faint_ink, room);
             line = fits ? longer : phrase;
         }
-        add_line(line, label_size, faint_ink, room);
+        add_line(line, text_size, faint_ink, room);
     }
     page.panels.push_back({{0, 0, page.width, y + 14}, header_backdrop});
     page.height = y + 14 + (metrics.margin - 8);
@@ -147,15 +155,44 @@ void add_row(const Plan& plan, const Row& row, const Metrics& metrics, Page& pag
         if (!is_labelled(plan.options)) continue;
         int y = page.height + window.height;
         for (const std::string& line : row.cells[i].label) {
-            const std::string text = shorten_text(line, label_size, metrics.slot.x - 4);
+            const std::string text = shorten_text(line, metrics.label_size, metrics.slot.x - 4);
             page.texts.push_back({text,
-                                  label_size,
+                                  metrics.label_size,
                                   ink_on(page.background),
-                                  {centred(text_width(text, label_size)), y}});
-            y += text_height(label_size);
+                                  {centred(text_width(text, metrics.label_size)), y}});
+            y += text_height(metrics.label_size);
         }
     }
-    page.height += metrics.slot.y + 2 * metrics.gap;
+    page.height += metrics.slot.y + metrics.row_gap;
+}
+
+// It goes under the cells, so that they lie where they do in any other look.
+void add_legend(std::span<const LegendEntry> legend, const Metrics& metrics, Page& page) {
+    const int size = metrics.label_size;
+    const int line = text_height(size);
+    const int top = page.height;
+    const int rows_that_fit = (max_image_side - top - metrics.margin) / (line + 6);
+    if (legend.empty() || rows_that_fit < 1) return;
+    int name_width = text_width("and 000 more", size);
+    for (const LegendEntry& entry : legend.first(std::min(legend.size(), longest_legend))) {
+        name_width = std::max(name_width, std::min(text_width(entry.name, size), widest_label));
+    }
+    const int pitch = line + 6 + name_width + size;
+    const int columns = std::max(1, (page.width - 2 * metrics.margin) / pitch);
+    const int count =
+        std::min({legend.size(), longest_legend, std::size_t(columns) * rows_that_fit});
+    page.height += (count + columns - 1) / columns * (line + 6) + metrics.margin;
+    page.panels.push_back({{0, top, page.width, page.height - top}, header_backdrop});
+    for (int i = 0; i < count; ++i) {
+        const int x = metrics.margin + i % columns * pitch;
+        const int y = top + 15 + i / columns * (line + 6);
+        const bool cut_short = i + 1 == count && count < std::ssize(legend);
+        const std::string name =
+            cut_short ? fmt::format("and {} more", legend.size() - i) : legend[i].name;
+        if (!cut_short) page.panels.push_back({{x, y, line, line}, legend[i].color});
+        page.texts.push_back(
+            {shorten_text(name, size, name_width), size, light_ink, {x + line + 6, y - 1}});
+    }
 }
 
 }  // namespace
@@ -167,26 +204,29 @@ std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells) 
     const std::vector<Row> rows = arrange(plan, sections, metrics);
 
     Page blank{.width = is_labelled(job) ? narrowest_sheet : 0,
+               .height = metrics.margin,
                .background =
-                   job.background.value_or(job.kind == JobKind::sheet ? sheet_backdrop : Rgba{})};
+                   job.background.value_or(job.kind == JobKind::sheet ? default_backdrop : Rgba{})};
     for (const Row& row : rows)
         blank.width = std::max(blank.width, slot_edges(row, metrics).back());
     if (is_labelled(job)) add_header(sheet_header(plan, cells), metrics, blank);
 
+    const std::vector<LegendEntry> legend =
+        is_labelled(job) ? legend_of(plan) : std::vector<LegendEntry>();
     std::vector<Page> pages;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const std::string& section = rows[i].section;
         const int heading_height = section.empty() ? 0 : metrics.heading_height;
         const bool new_page = pages.empty() || pages.back().height + heading_height +
-                                                       metrics.slot.y + 2 * metrics.gap +
+                                                       metrics.slot.y + metrics.row_gap +
                                                        metrics.margin >
                                                    max_image_side;
         if (new_page) pages.push_back(blank);
         Page& page = pages.back();
         if (new_page || section != rows[i - 1].section) {
             page.texts.push_back(
-                {shorten_text(section, heading_size, page.width - 2 * metrics.margin),
-                 heading_size,
+                {shorten_text(section, metrics.heading_size, page.width - 2 * metrics.margin),
+                 metrics.heading_size,
                  ink_on(page.background),
                  {metrics.margin, page.height + 10}});
             page.height += heading_height;
@@ -195,13 +235,21 @@ std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells) 
     }
     for (std::size_t i = 0; i < pages.size(); ++i) {
         Page& page = pages[i];
-        page.height += metrics.margin - 2 * metrics.gap;
+        page.height += metrics.margin - metrics.row_gap;
+        add_legend(legend, metrics, page);
         if (pages.size() == 1 || !is_labelled(job)) continue;
         const std::string number = fmt::format("page {} of {}", i + 1, pages.size());
-        const int x = page.width - metrics.margin - text_width(number, label_size);
-        page.texts.push_back({number, label_size, faint_ink, {x, 22}});
+        const int x = page.width - metrics.margin - text_width(number, smallest_text);
+        page.texts.push_back({number, smallest_text, faint_ink, {x, 22}});
     }
     return pages;
+}
+
+std::vector<Shot> page_shots(const Plan& plan, const Page& page) {
+    std::vector<Shot> shots;
+    shots.reserve(page.cells.size());
+    for (const PageCell& placed : page.cells) shots.push_back(plan.cells[placed.cell].shot);
+    return shots;
 }
 
 Canvas draw_page(const Page& page, Rect window, std::vector<Sprite> sprites) {

@@ -7,7 +7,8 @@ namespace voxrender {
 
 struct PageCell {
     std::size_t cell = 0;
-    glm::ivec2 corner{0};
+    glm::ivec2 corner{0};         // Of the whole cell, even if it is trimmed.
+    std::optional<Rect> trimmed;  // What is kept of it, from its anchor.
 };
 
 struct PageText {
@@ -33,6 +34,8 @@ struct Page {
 
 // As many pages as it takes to stay within max_image_side.
 [[nodiscard]] std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells);
+
+[[nodiscard]] std::vector<Shot> page_shots(const Plan& plan, const Page& page);
 
 // `sprites` are those of the page's cells, placed from their anchors.
 [[nodiscard]] Canvas draw_page(const Page& page, Rect window, std::vector<Sprite> sprites);

@@ -66,7 +66,17 @@ glm::ivec2 size_value(const OptionValue& value) {
             whole_value({sides.back(), value.where}, 1, max_image_side)};
 }
 
-Rgba background_value(const OptionValue& value) {
+glm::ivec2 anchor_value(const OptionValue& value) {
+    const std::vector<std::string> place = split_list(value.text);
+    if (place.size() != 2) {
+        throw Error(value.where, quote(value.text) + " is not a pixel X,Y such as 32,60");
+    }
+    constexpr int far = 100000;
+    return {whole_value({place[0], value.where}, -far, far),
+            whole_value({place[1], value.where}, -far, far)};
+}
+
+Rgba color_value(const OptionValue& value) {
     const std::string name = lower_case(value.text);
     if (name == "none" || name == "transparent") return {};
     if (name == "white") return {255, 255, 255, 255};
@@ -97,6 +107,7 @@ std::vector<Option> model_options(JobOptions& job) {
         path_option("face", "FILE", "The face to wear when no FILE brings one", actor.face),
         list_option("only", "GLOB,...", "Draw only these parts or layers", actor.only),
         list_option("hide", "GLOB,...", "Leave out these parts or layers", actor.hide),
+        flag_option("holdout", "What is left out still covers and shades the rest", job.holdout),
         {"front", "+y|-y", "Which way the model faces (its rig's front, else -y)",
          [&](const OptionValue& value) {
              actor.front_degrees = 180.0 * choice_value(value, "front", {"+y", "-y"});
@@ -115,7 +126,7 @@ std::vector<Option> pose_options(ActorOptions& actor) {
         path_option("poses", "FILE", "A pose table in place of the built-in one", actor.poses),
         list_option("pose", "GLOB,...", "Which poses (rest; on a sheet, all)", actor.pose),
         list_option("clip", "GLOB,...", "Which clips to play", actor.clip),
-        whole_option("frames", "Frames of each clip or turn", actor.frames, 1, 10000),
+        whole_option("frames", "Frames of each clip or turn", actor.frames, 1, max_frames),
         number_option("fps", "N", "Frames a second", actor.fps, 0.1, 240),
         whole_option("frame", "Which frame of a .vox animation (0)", actor.frame, 0, 1000000),
     };
@@ -159,6 +170,8 @@ std::vector<Option> camera_options(JobOptions& job) {
         with_letter('s', number_option("scale", "PX", "Pixels a voxel (4)", job.scale, 0.01, 1024)),
         {"size", "WxH", "A cell's size; without --scale, the model is fitted to it",
          [&](const OptionValue& value) { job.size = size_value(value); }},
+        {"anchor", "X,Y", "Where the floor origin lands in a cell of --size (the model is centred)",
+         [&](const OptionValue& value) { job.anchor = anchor_value(value); }},
     };
 }
 
@@ -189,14 +202,34 @@ std::vector<Option> look_options(RenderSettings& settings) {
     };
 }
 
+std::vector<Option> outline_options(Outline& outline) {
+    return {
+        whole_option("outline", "A line around the model, N pixels wide", outline.outer_width, 0,
+                     32),
+        whole_option("part-outline", "Lines between its parts, N pixels wide", outline.part_width,
+                     0, 32),
+        {"outline-color", "COLOR",
+         fmt::format("The colour of both ({})", hex_color(Outline().color)),
+         [&](const OptionValue& value) {
+             outline.color = color_value(value);
+             if (outline.color.a == 0)
+                 throw Error(value.where, "for no outline, give it a width of 0");
+         }},
+    };
+}
+
 std::vector<Option> layout_options(JobOptions& job) {
     return {
         {"background", "COLOR|none", "Behind the cells (none; grey on a sheet)",
-         [&](const OptionValue& value) { job.background = background_value(value); }},
+         [&](const OptionValue& value) { job.background = color_value(value); }},
         flag_option("no-labels", "A sheet without its header and labels", job.no_labels),
         whole_option("columns", "Cells in a row", job.columns, 1, max_image_side),
         text_option("across", "AXIS", "Which axis runs across: file, pose, view, frame or a ramp",
                     job.across),
+        whole_option("padding", "Pixels between and around the cells", job.padding, 0, 32),
+        flag_option("trim", "Cut away each cell's empty border, and pack them", job.trim),
+        whole_option("quality", "1 to 100, for JPEG, video and WebP (else lossless)", job.quality,
+                     1, 100),
     };
 }
 
@@ -204,12 +237,29 @@ std::vector<Option> layout_options(JobOptions& job) {
 
 std::vector<Option> job_options(JobOptions& job) {
     std::vector<Option> options;
-    for (const auto& group :
-         {camera_options(job), pose_options(job.actor), color_options(job),
-          look_options(job.settings), layout_options(job), model_options(job)}) {
+    for (const auto& group : {camera_options(job), pose_options(job.actor), color_options(job),
+                              look_options(job.settings), outline_options(job.settings.outline),
+                              layout_options(job), model_options(job)}) {
         options.insert(options.end(), group.begin(), group.end());
     }
+    options.push_back(
+        flag_option("still", "A turntable plays its clip without turning", job.still));
     return options;
+}
+
+void check_options(const JobOptions& job) {
+    const auto refuse = [](bool wrong, const char* option, const char* cause) {
+        if (wrong) throw Error(option, cause);
+    };
+    refuse(job.anchor && !job.size, "--anchor", "it is a place in the cell, so it needs --size");
+    refuse(job.holdout && job.actor.only.empty() && job.actor.hide.empty(), "--holdout",
+           "it needs --only or --hide");
+    refuse(job.still && job.kind != JobKind::turntable, "--still",
+           "it is for the turntable command");
+    refuse(job.trim && is_labelled(job), "--trim",
+           "trimmed cells have no room for labels; add --no-labels");
+    refuse(job.trim && job.columns, "--trim",
+           "trimmed cells are packed, not in columns; leave out --columns");
 }
 
 std::vector<Option> command_options(JobOptions& job) {
@@ -223,7 +273,9 @@ std::vector<Option> command_options(JobOptions& job) {
                                           "The picture; {file}, {pose}, {view}, {tier}, "
                                           "{hair}, {skin} or {frame} in it splits it into files",
                                           job.out))),
-         path_option("atlas", "FILE.json", "Write where each cell is", job.atlas)});
+         path_option("atlas", "FILE.json", "Write where each cell is", job.atlas),
+         flag_option("number-frames", "Name the atlas's frames 0, 1, 2, for Aseprite loaders",
+                     job.number_frames)});
     return options;
 }
 

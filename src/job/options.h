@@ -17,6 +17,8 @@ namespace voxrender {
 
 enum class JobKind : std::uint8_t { render, sheet, turntable };
 
+inline constexpr int max_frames = 10000;
+
 // Names from the palette for one ramp, and where the user gave them.
 struct RampChoice {
     std::vector<std::string> names;
@@ -39,8 +41,11 @@ struct JobOptions {
     std::vector<std::string> focus;
     std::optional<double> scale;
     std::optional<glm::ivec2> size;
+    std::optional<glm::ivec2> anchor;  // In the cell.
     bool may_lower_scale = true;  // When a cell would pass the size limit; otherwise, an error.
     RenderSettings settings;      // All but the window.
+    bool holdout = false;
+    bool still = false;  // A turntable that does not turn.
 
     Path out;
     Path atlas;
@@ -48,6 +53,10 @@ struct JobOptions {
     bool no_labels = false;
     std::optional<int> columns;
     std::string across;
+    int padding = 0;
+    bool trim = false;
+    bool number_frames = false;
+    std::optional<int> quality;
 };
 
 // The options that say what is drawn and how it is laid out; `job` must outlive them.
@@ -55,6 +64,13 @@ struct JobOptions {
 
 // Those, and the ones that only a command line has: the FILEs, --out and --atlas.
 [[nodiscard]] std::vector<Option> command_options(JobOptions& job);
+
+// Throws if some of the options cannot be used together, or one lacks another.
+void check_options(const JobOptions& job);
+
+[[nodiscard]] inline bool is_labelled(const JobOptions& job) {
+    return job.kind == JobKind::sheet && !job.no_labels;
+}
 
 // Fills in what the job leaves open from the voxrender.toml in the assets folder of its first
 // character, if there is one. Returns that file.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/text.h"
 #include "job/cameras.h"
@@ -13,9 +14,6 @@
 
 namespace voxrender {
 namespace {
-
-constexpr int turntable_frames = 72;
-constexpr double turntable_fps = 24;
 
 struct Moment {
     std::shared_ptr<const Scene> scene;
@@ -57,15 +55,17 @@ std::vector<Take> split_takes(std::vector<CastMember>& cast, Axis& poses) {
     return takes;
 }
 
-std::vector<Moment> one_turn(const std::vector<Moment>& moments, const JobOptions& job) {
-    const int frames = job.actor.frames.value_or(turntable_frames);
-    std::vector<Moment> turn;
-    turn.reserve(frames);
-    for (int frame = 0; frame < frames; ++frame) {
-        turn.push_back({moments[frame % moments.size()].scene, frame,
-                        1 / job.actor.fps.value_or(turntable_fps), 360.0 * frame / frames});
+std::vector<Moment> one_turn(const std::vector<Moment>& moments, const Plan& plan) {
+    const Turn& turn = plan.turn;
+    const double clip_seconds = moments[0].seconds * moments.size();
+    std::vector<Moment> turning;
+    turning.reserve(turn.frames);
+    for (int frame = 0; frame < turn.frames; ++frame) {
+        const int shown = clip_frame(turn, clip_seconds, frame) % moments.size();
+        turning.push_back({moments[shown].scene, frame, turn.frame_seconds,
+                           plan.options.still ? 0 : 360.0 * frame / turn.frames});
     }
-    return turn;
+    return turning;
 }
 
 void add_cells(Plan& plan, const Take& take, const std::vector<NamedCamera>& cameras,
@@ -92,13 +92,8 @@ void add_cells(Plan& plan, const Take& take, const std::vector<NamedCamera>& cam
     }
 }
 
-}  // namespace
-
-Plan plan_job(const JobOptions& options, const Reporter& reporter) {
-    return plan_job(options, *make_asset_cache(), reporter);
-}
-
-Plan plan_job(const JobOptions& options, AssetCache& cache, const Reporter& reporter) {
+// All but the scale and the window.
+Plan plan_cells(const JobOptions& options, AssetCache& cache, const Reporter& reporter) {
     Plan plan{.options = options, .settings = options.settings};
     std::vector<CastMember> cast = load_cast(plan, cache, reporter);
     const std::vector<NamedCamera> cameras = job_cameras(options);
@@ -111,7 +106,7 @@ Plan plan_job(const JobOptions& options, AssetCache& cache, const Reporter& repo
     Axis frames{"frame"};
     double cell_count = 0;
     for (Take& take : takes) {
-        if (options.kind == JobKind::turntable) take.moments = one_turn(take.moments, options);
+        if (options.kind == JobKind::turntable) take.moments = one_turn(take.moments, plan);
         cell_count += double(take.moments.size()) * cameras.size() * recolors.size();
         check_cell_count(cell_count);
         while (std::ssize(frames.values) <= take.moments.back().frame) {
@@ -121,7 +116,54 @@ Plan plan_job(const JobOptions& options, AssetCache& cache, const Reporter& repo
     plan.axes.push_back(std::move(frames));
     plan.cells.reserve(static_cast<std::size_t>(cell_count));
     for (const Take& take : takes) add_cells(plan, take, cameras, recolors);
-    frame_cells(plan, reporter);
+    return plan;
+}
+
+// The whole scene, in which the parts that `layer` lacks are held out.
+Scene with_holdouts(Scene whole, const Scene& layer) {
+    std::set<std::pair<std::string_view, std::string_view>> shown;
+    for (const PlacedPart& placed : layer.parts)
+        shown.emplace(placed.part->name, placed.part->layer);
+    for (PlacedPart& placed : whole.parts) {
+        placed.held_out = !shown.contains({placed.part->name, placed.part->layer});
+    }
+    return whole;
+}
+
+// A layer takes the cameras and the cell of the whole character, so that layers stack.
+void frame_as_layer(Plan& plan, const Plan& whole) {
+    plan.settings.window = whole.settings.window;
+    std::map<const Scene*, std::shared_ptr<const Scene>> held_out;
+    for (std::size_t i = 0; i < plan.cells.size(); ++i) {
+        Shot& shot = plan.cells[i].shot;
+        const Shot& whole_shot = whole.cells.at(i).shot;
+        shot.camera = whole_shot.camera;
+        if (!plan.options.holdout) continue;
+        std::shared_ptr<const Scene>& scene = held_out[whole_shot.scene.get()];
+        if (!scene) scene = std::make_shared<Scene>(with_holdouts(*whole_shot.scene, *shot.scene));
+        shot.scene = scene;
+    }
+    plan.files = whole.files;
+}
+
+}  // namespace
+
+Plan plan_job(const JobOptions& options, const Reporter& reporter) {
+    return plan_job(options, *make_asset_cache(), reporter);
+}
+
+Plan plan_job(const JobOptions& options, AssetCache& cache, const Reporter& reporter) {
+    check_options(options);
+    Plan plan = plan_cells(options, cache, reporter);
+    if (options.actor.only.empty() && options.actor.hide.empty()) {
+        frame_cells(plan, reporter);
+        return plan;
+    }
+    JobOptions everything = options;
+    everything.actor.only = everything.actor.hide = {};
+    Plan whole = plan_cells(everything, cache, Reporter());
+    frame_cells(whole, reporter);
+    frame_as_layer(plan, whole);
     return plan;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "job/options.h"
+#include "job/turntable.h"
 
 namespace voxrender {
 
@@ -29,6 +30,7 @@ struct Plan {
     std::vector<Axis> axes;   // The files, pose, view, the ramps, frame.
     std::vector<Cell> cells;  // In the order of their places.
     RenderSettings settings;
+    Turn turn;                 // Of a turntable.
     std::vector<Path> files;   // Every model file that was read.
     std::vector<Path> tables;  // Every other input.
 };

@@ -12,6 +12,7 @@ namespace voxrender {
 struct PlacedPart {
     std::shared_ptr<const Part> part;
     Transform to_scene{1.0};  // Applied after the part's lattice; it includes the part's `rest`.
+    bool held_out = false;    // It covers and shades other parts, but is itself drawn as nothing.
 };
 
 struct Scene {

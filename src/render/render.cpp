@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "image/parallel.h"
+#include "render/outline.h"
 #include "render/sampling.h"
 
 namespace voxrender {
@@ -49,14 +50,33 @@ Sprite blank_sprite(Rect area) {
     return {area.x, area.y, make_image(area.width, area.height)};
 }
 
+Sprite render_plain(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
+    const std::vector<Rgba> colors = shot_colors(shot, *settings.look);
+    Sprite sprite = blank_sprite(drawn_area(shot, settings));
+    sample_view(stage, shot.camera, settings, rect_of(sprite),
+                [&](const Samples& block) { resolve(block, colors, settings, sprite); });
+    return sprite;
+}
+
+OutlinePasses trace_outline(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
+    return outline_passes(
+        settings, [&](const RenderSettings& pass) { return render_plain(stage, shot, pass); });
+}
+
+Sprite render_once(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
+    return outlined(render_plain(stage, shot, settings), trace_outline(stage, shot, settings),
+                    settings);
+}
+
 // A view's samples, kept for several palettes.
 struct Trace {
     Rect area;
+    OutlinePasses outline;
     std::vector<Samples> blocks;
 };
 
 Trace trace_view(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
-    Trace trace{drawn_area(shot, settings)};
+    Trace trace{drawn_area(shot, settings), trace_outline(stage, shot, settings)};
     std::mutex mutex;
     sample_view(stage, shot.camera, settings, trace.area, [&](Samples samples) {
         const std::scoped_lock lock(mutex);
@@ -69,15 +89,7 @@ Sprite resolve_trace(const Trace& trace, const Shot& shot, const RenderSettings&
     const std::vector<Rgba> colors = shot_colors(shot, *settings.look);
     Sprite sprite = blank_sprite(trace.area);
     for (const Samples& block : trace.blocks) resolve(block, colors, settings, sprite);
-    return sprite;
-}
-
-Sprite render_once(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
-    const std::vector<Rgba> colors = shot_colors(shot, *settings.look);
-    Sprite sprite = blank_sprite(drawn_area(shot, settings));
-    sample_view(stage, shot.camera, settings, rect_of(sprite),
-                [&](const Samples& block) { resolve(block, colors, settings, sprite); });
-    return sprite;
+    return outlined(std::move(sprite), trace.outline, settings);
 }
 
 }  // namespace

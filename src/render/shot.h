@@ -19,11 +19,19 @@ struct Shot {
 
 enum class Ground : std::uint8_t { none, shadow, shadow_alone };
 
+// Widths are in pixels; 0 is no line.
+struct Outline {
+    int outer_width = 0;
+    int part_width = 0;
+    Rgba color{20, 18, 24, 255};
+};
+
 struct RenderSettings {
     const Look* look = &studio_look;
     int aa = 2;  // Samples a pixel, each way.
     Ground ground = Ground::none;
     Sun sun;
+    Outline outline;
     Rect window;  // The cell, in pixels from the anchor. Nothing outside it is drawn.
 };
 

@@ -29,7 +29,7 @@ std::unique_ptr<const Stage> make_stage(const Scene& scene) {
     stage->boxes.reserve(box_count);
 
     for (std::uint32_t index = 0; index < scene.parts.size(); ++index) {
-        const auto& [part, to_scene] = scene.parts[index];
+        const auto& [part, to_scene, held_out] = scene.parts[index];
         const int ranks_above = part_ranks - 1 - std::clamp(part->rank, 0, part_ranks - 1);
         const float bias = max_bias * ranks_above / part_ranks;
         const Body& last = stage->bodies.back();

@@ -1,0 +1,83 @@
+// Files are polled, which also works on network and virtual machine shares, where no event comes,
+// and with editors that save by replacing the file.
+#include "cli/watch.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "cli/terminal.h"
+#include "job/cast.h"
+
+namespace voxrender {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds poll_interval(60);
+
+// All zeros for a file that is not there.
+using Stamp = std::tuple<ino_t, off_t, time_t, long>;
+using Stamps = std::map<Path, Stamp>;
+
+Stamp stamp_of(const Path& file) {
+    struct stat status {};
+    if (stat(file.c_str(), &status) != 0) return {};
+    return {status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+Stamps stamp_inputs(const JobOptions& job, const std::set<Path>& read) {
+    Stamps stamps;
+    for (const Path& file : named_inputs(job)) stamps.emplace(file, stamp_of(file));
+    for (const Path& file : read) stamps.emplace(file, stamp_of(file));
+    return stamps;
+}
+
+// Returns once the inputs differ from `drawn` and have stopped changing.
+void await_save(const JobOptions& job, const std::set<Path>& read, const Stamps& drawn) {
+    Stamps before = drawn;
+    while (true) {
+        std::this_thread::sleep_for(poll_interval);
+        Stamps now = stamp_inputs(job, read);
+        if (now != drawn && now == before) return;
+        before = std::move(now);
+    }
+}
+
+}  // namespace
+
+void watch(const JobOptions& job,
+           const std::function<bool(const Reporter&, const InputsFound&)>& draw) {
+    std::set<Path> read;
+    while (true) {
+        const Reporter reporter = terminal_reporter();  // A new one, to which every line is new.
+        const Clock::time_point start = Clock::now();
+        Stamps drawn = stamp_inputs(job, read);
+        std::mutex mutex;
+        const auto add_input = [&](const Path& file) {
+            const std::scoped_lock lock(mutex);
+            read.insert(file);
+            drawn.emplace(file, stamp_of(file));
+        };
+        bool succeeded = false;
+        try {
+            succeeded = draw(reporter, add_input);
+        } catch (const Error& error) {
+            reporter.print(error.what());
+            // It may be a file that no option names, such as the default body or an import.
+            const Path culprit = error.where.substr(0, error.where.find(':'));
+            if (culprit != job.out) add_input(culprit);
+        }
+        const std::chrono::duration<double> taken = Clock::now() - start;
+        reporter.print(succeeded ? fmt::format("{}: written in {:.2f} s; watching (Ctrl+C stops)",
+                                               job.out.string(), taken.count())
+                                 : "watching for the next save (Ctrl+C stops)");
+        await_save(job, read, drawn);
+    }
+}
+
+}  // namespace voxrender

@@ -1,0 +1,133 @@
+#include "render/outline.h"
+
+#include <algorithm>
+#include <array>
+
+namespace voxrender {
+namespace {
+
+// Left and up come first.
+constexpr std::array<glm::ivec2, 4> sides = {{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}};
+
+bool holds(const Sprite& sprite, glm::ivec2 at) {
+    return at.x >= sprite.x && at.x < sprite.x + sprite.image.width && at.y >= sprite.y &&
+           at.y < sprite.y + sprite.image.height;
+}
+
+Rgba pixel_at(const Sprite& sprite, glm::ivec2 at) {
+    return holds(sprite, at) ? sprite.image.at(at.x - sprite.x, at.y - sprite.y) : Rgba{};
+}
+
+Rgba& pixel_in(Sprite& sprite, glm::ivec2 at) {
+    return sprite.image.at(at.x - sprite.x, at.y - sprite.y);
+}
+
+template <class Visit>
+void each_shown_pixel(const Sprite& sprite, Visit visit) {
+    for (int y = 0; y < sprite.image.height; ++y) {
+        for (int x = 0; x < sprite.image.width; ++x) {
+            const Rgba pixel = sprite.image.at(x, y);
+            if (pixel.a > 0) visit(glm::ivec2(sprite.x + x, sprite.y + y), pixel);
+        }
+    }
+}
+
+// A radius of 1 leaves out the corners, as pixel artists do.
+std::vector<glm::ivec2> disc(int radius) {
+    std::vector<glm::ivec2> steps;
+    for (int y = -radius; y <= radius; ++y) {
+        for (int x = -radius; x <= radius; ++x) {
+            if (x * x + y * y <= radius * radius + radius / 2) steps.emplace_back(x, y);
+        }
+    }
+    return steps;
+}
+
+bool same_part(Rgba first, Rgba second) {
+    return first.r == second.r && first.g == second.g && first.b == second.b;
+}
+
+bool is_geometry_map(const RenderSettings& settings) {
+    return settings.look == &normal_look || settings.look == &depth_look ||
+           settings.look == &distance_look;
+}
+
+// A line lies on the farther of two parts, so that it reads as the nearer one's outline.
+void draw_part_lines(Sprite& sprite, const OutlinePasses& passes, const Outline& outline) {
+    const std::vector<glm::ivec2> brush = disc(outline.part_width);
+    each_shown_pixel(passes.parts, [&](glm::ivec2 at, Rgba part) {
+        for (std::size_t side = 0; side < sides.size(); ++side) {
+            const Rgba other = pixel_at(passes.parts, at + sides[side]);
+            if (other.a == 0 || same_part(part, other)) continue;
+            const float gap = distance_in(pixel_at(passes.distance, at + sides[side])) -
+                              distance_in(pixel_at(passes.distance, at));
+            if (gap < 0 || (gap == 0 && side < 2)) continue;
+            for (const glm::ivec2 step : brush) {
+                if (!holds(sprite, at + step) ||
+                    !same_part(pixel_at(passes.parts, at + step), other))
+                    continue;
+                Rgba& pixel = pixel_in(sprite, at + step);
+                if (pixel.a > 0)
+                    pixel = {outline.color.r, outline.color.g, outline.color.b, pixel.a};
+            }
+        }
+    });
+}
+
+// The model's coverage, spread outwards, so that the line's edge is as smooth as the model's.
+Sprite outer_line(const Sprite& sprite, const Sprite& coverage, const RenderSettings& settings) {
+    const int width = settings.outline.outer_width;
+    const Rect area = intersection(grown(rect_of(coverage), width), settings.window);
+    Sprite line{area.x, area.y, make_image(area.width, area.height)};
+    const std::vector<glm::ivec2> brush = disc(width);
+    each_shown_pixel(coverage, [&](glm::ivec2 at, Rgba covered) {
+        const auto fainter = [&](glm::ivec2 side) {
+            return pixel_at(coverage, at + side).a < covered.a;
+        };
+        if (std::ranges::none_of(sides, fainter)) return;
+        Rgba ink = is_geometry_map(settings) ? pixel_at(sprite, at) : settings.outline.color;
+        ink.a = covered.a;
+        for (const glm::ivec2 step : brush) {
+            if (holds(line, at + step) && pixel_in(line, at + step).a < ink.a)
+                pixel_in(line, at + step) = ink;
+        }
+    });
+    return line;
+}
+
+}  // namespace
+
+OutlinePasses outline_passes(const RenderSettings& settings,
+                             const std::function<Sprite(const RenderSettings&)>& render) {
+    const Outline& outline = settings.outline;
+    const int reach = std::max(outline.outer_width, outline.part_width);
+    if (reach == 0 || settings.ground == Ground::shadow_alone) return {};
+    RenderSettings pass{
+        .look = &parts_look, .aa = settings.aa, .window = grown(settings.window, reach + 1)};
+    OutlinePasses passes{render(pass)};
+    pass.look = &distance_look;
+    if (outline.part_width > 0 && !is_geometry_map(settings)) passes.distance = render(pass);
+    return passes;
+}
+
+Sprite outlined(Sprite sprite, const OutlinePasses& passes, const RenderSettings& settings) {
+    if (passes.parts.image.pixels.empty()) return sprite;
+    if (!passes.distance.image.pixels.empty()) draw_part_lines(sprite, passes, settings.outline);
+    if (settings.outline.outer_width == 0) return sprite;
+
+    const Sprite line = outer_line(sprite, passes.parts, settings);
+    const Rect area = enclosing(rect_of(sprite), rect_of(line));
+    Sprite result{area.x, area.y, flatten({.sprites = {std::move(sprite)}}, area)};
+    each_shown_pixel(line, [&](glm::ivec2 at, Rgba ink) {
+        // The line is behind the model, but not behind its glass, and in front of its shadow.
+        const int covered = pixel_at(passes.parts, at).a;
+        Rgba& pixel = pixel_in(result, at);
+        if (covered == 255) return;
+        const Rgba mixed = covered == 0 ? over(ink, pixel) : over(pixel, ink);
+        const bool unmixed = settings.look->data && covered > 0;
+        pixel = unmixed ? Rgba{pixel.r, pixel.g, pixel.b, mixed.a} : mixed;
+    });
+    return result;
+}
+
+}  // namespace voxrender

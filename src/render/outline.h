@@ -1,0 +1,24 @@
+// Lines around a picture and between its parts, drawn from passes of the same view.
+#pragma once
+
+#include <functional>
+
+#include "render/shot.h"
+
+namespace voxrender {
+
+// The same for every palette. Empty where no line needs them.
+struct OutlinePasses {
+    Sprite parts;
+    Sprite distance;
+};
+
+// `render` draws the view with other settings.
+[[nodiscard]] OutlinePasses outline_passes(
+    const RenderSettings& settings, const std::function<Sprite(const RenderSettings&)>& render);
+
+// In a normal or depth map the outer line repeats the nearest values, and there are no others.
+[[nodiscard]] Sprite outlined(Sprite sprite, const OutlinePasses& passes,
+                              const RenderSettings& settings);
+
+}  // namespace voxrender
