@@ -26,7 +26,7 @@ struct ActorOptions {
     std::vector<HeldFile> hold;
     Path assets;
     std::string rig;  // A built-in rig's name, or a file.
-    Path face;        // Worn when no file brings a face of its own.
+    Path face;        // Worn unless a file other than the default body has a face.
     Path poses;
     std::vector<std::string> pose;  // Globs.
     bool whole_table = false;       // With no `pose` or `clip`: every pose, instead of "rest".

@@ -85,15 +85,20 @@ bool has_part(const std::vector<Piece>& pieces, const std::string& name) {
 
 void add_default_face(const Loader& loader, Character& character) {
     const std::shared_ptr<const Rig>& rig = character.skeleton.rig;
-    if (loader.options.face.empty() || rig->face.empty() || has_part(character.pieces, rig->face))
-        return;
+    if (loader.options.face.empty() || rig->face.empty()) return;
+    // The default body's head gives way; a face file's or a monster's does not.
+    std::vector<Piece> others = character.pieces;
+    std::erase_if(others, [&](const Piece& piece) {
+        return lower_case(piece.path.filename().string()) == lower_case(rig->body);
+    });
+    if (has_part(others, rig->face)) return;
     std::vector<Piece> face = {open_piece(loader, loader.options.face, rig)};
     fit_piece(loader, character, face[0], std::nullopt);
     if (!has_part(face, rig->face)) {
         throw Error(loader.options.face, "a face needs an object named " + quote(rig->face));
     }
     face[0].only_parts = {rig->face};
-    character.pieces.insert(character.pieces.begin(), face[0]);
+    character.pieces.push_back(face[0]);
 }
 
 Names missing_parts(const Character& character) {
@@ -106,10 +111,11 @@ Names missing_parts(const Character& character) {
 
 void complete_body(const Loader& loader, Character& character) {
     const Rig& rig = *character.skeleton.rig;
+    const std::string where = character.pieces.front().file->name;
     add_default_face(loader, character);
     const Names missing = missing_parts(character);
     if (missing.empty() || rig.body.empty()) return;
-    const std::string where = character.pieces.back().file->name;
+
     std::optional<Piece> body = default_piece(loader, character, rig.body);
     if (body && body->role.kind == FileKind::rigged) {
         body->only_parts = missing;

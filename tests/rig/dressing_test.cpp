@@ -97,7 +97,9 @@ TEST_F(Dressing, AnOutfitTakesItsHeadFromTheBodyAboveItOrFromTheDefaultFace) {
     EXPECT_EQ(load({"skins/armour/knight.VOX"}).files.at(1), scratch.path / "corpo.vox");
     options.face = write("face.vox", {worn("cabeca")}, 46);
     EXPECT_EQ(shade({"skins/armour/knight.VOX"}, "cabeca"), 46);
-    EXPECT_EQ(shade({"corpo.vox"}, "cabeca"), 10);
+    EXPECT_EQ(shade({"corpo.vox"}, "cabeca"), 46);
+    write("mob.vox", read_file(scratch.path / "corpo.vox"));
+    EXPECT_EQ(shade({"mob.vox"}, "cabeca"), 10);
 }
 
 TEST_F(Dressing, AHatOrAWeaponAloneIsDrawnAloneAndOnce) {
