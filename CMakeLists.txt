@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(voxrender VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Headless raytracer and golden-image tester for voxel models")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(VOXRENDER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -15,8 +15,11 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds once where other CPUs round twice, which would change pixels.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wall -Wextra -Wshadow
-                    -Wno-missing-field-initializers $<$<BOOL:${VOXRENDER_WERROR}>:-Werror>)
+add_compile_options(-ffp-contract=off)
+# These let loops be vectorised, and change no result.
+add_compile_options(-fno-math-errno -fno-trapping-math -fopenmp-simd $<$<CONFIG:>:-O2>)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${VOXRENDER_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
 include(cmake/libraries.cmake)
@@ -45,7 +48,8 @@ if(program_sources MATCHES main.cpp)
 endif()
 
 include(cmake/formats.cmake)
-include(cmake/image.cmake OPTIONAL)
+include(cmake/image.cmake)
+include(cmake/install.cmake)
 
 if(VOXRENDER_TESTS)
   enable_testing()

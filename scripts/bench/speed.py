@@ -65,7 +65,7 @@ def peers(bench: Bench) -> None:
 
 def scaling(bench: Bench) -> None:
     stress = stress_models(bench)
-    turntable = [bench.program, "turntable", *PIRATE, "--size", "256x256", "-o", "x.gif", "--frames"]
+    turntable = [bench.program, "turntable", *PIRATE, "--size", "256", "-o", "x.gif", "--frames"]
     pairs: dict[str, tuple[Command, Command]] = {
         "the sheet: two threads, one": ([*bench.sheet(), "--threads", 2],
                                         [*bench.sheet(), "--threads", 1]),
@@ -123,8 +123,9 @@ def commands(bench: Bench) -> None:
         "diff x.png x.png",
         "list",
     ]
-    time_each(bench, "command", {f"`{line.replace(pirate, 'PIRATE')}`": [bench.program, *line.split()]
-                                 for line in lines})
+    time_each(bench, "command",
+              {f"`{line.replace(pirate, 'PIRATE')}`": [bench.program, *line.split()]
+               for line in lines})
 
 
 PARTS: list[Callable[[Bench], None]] = [baseline, peers, scaling, models, commands]

@@ -45,15 +45,17 @@ class Bench:
     def sheet(self, poses: int = 82, out: str = "ours.png") -> list[object]:
         """The command for the headline sheet."""
         work = self.workload(poses)
-        return [self.program, "sheet", work / "figure.vox", "--poses", work / "poses.toml", "--size",
-                "256x256", "-s", 4, "--columns", 10, "--no-labels", "--background", "none", "-o", out]
+        return [self.program, "sheet", work / "figure.vox", "--poses", work / "poses.toml",
+                "--size", "256x256", "-s", 4, "--columns", 10, "--no-labels",
+                "--background", "none", "-o", out]
 
     def baseline(self) -> list[object]:
         """The command for the same sheet by the baseline, which this builds."""
         work, program = self.workload(), self.folder / "baseline"
         if not program.exists():
             subprocess.run(["g++", "-O3", "-march=native", "-std=c++20", "-o", program,
-                            self.shared / "bench/baseline.cpp", "-lembree3", "-pthread"], check=True)
+                            self.shared / "bench/baseline.cpp", "-lembree3", "-pthread"],
+                           check=True)
         return [program, work / "figure.vox", work / "matrices.txt", "baseline.png"]
 
     def once(self, command: Command, status: int = 0) -> Timing:

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "cli/arguments.h"
+#include "cli/manual.h"
 #include "cli/terminal.h"
 #include "core/text.h"
 #include "trace/isa.h"
@@ -45,17 +46,19 @@ void check_first_word(const std::string& word, const std::vector<Command>& comma
     }
 }
 
+std::vector<Option> machine_options(int& threads) {
+    return {{"threads", "N", "How many cores to use (all)",
+             [&](const OptionValue& value) { threads = whole_value(value, 1, 1024); }},
+            {"isa", join(isa_names(), "|"), "The best instruction set to use",
+             [](const OptionValue& value) {
+                 cap_isa(isa_names()[choice_value(value, "instruction set", isa_names())]);
+             }}};
+}
+
 int run_command(Command command, const std::string& program, std::span<const std::string> words,
                 const Reporter& reporter) {
     int threads = tbb::this_task_arena::max_concurrency();
-    command.options.push_back(
-        {"threads", "N", "How many cores to use (all)",
-         [&](const OptionValue& value) { threads = whole_value(value, 1, 1024); }});
-    command.options.push_back(
-        {"isa", join(isa_names(), "|"), "The best instruction set to use",
-         [](const OptionValue& value) {
-             cap_isa(isa_names()[choice_value(value, "instruction set", isa_names())]);
-         }});
+    std::ranges::move(machine_options(threads), std::back_inserter(command.options));
     if (!parse_arguments(command, program, words)) return exit_fine;
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     return tbb::task_arena(threads).execute([&] { return command.run(reporter); });
@@ -70,6 +73,11 @@ int run(std::vector<std::string> words, const Reporter& reporter) {
         return exit_fine;
     }
     const std::vector<Command> commands = all_commands();
+    if (words[0] == "--man") {
+        int threads = 0;
+        fmt::print("{}", manual_page(commands, machine_options(threads)));
+        return exit_fine;
+    }
     const auto named = std::ranges::find(commands, words[0], &Command::name);
     if (named != commands.end()) {
         return run_command(*named, "voxrender " + words[0], std::span(words).subspan(1), reporter);

@@ -51,7 +51,8 @@ class Strips(CommandTest):
     def test_a_cell_depends_neither_on_its_size_nor_on_other_cells(self):
         alone = drawn(*cells(self, BODY, HAT, "--view", "iso")["rest/iso"])
         for more in (["--size", "301x257", "-s", 4], ["--view", "top", "--pose", "rest,katana/d*"]):
-            self.assertEqual(drawn(*cells(self, BODY, HAT, "--view", "iso", *more)["rest/iso"]), alone)
+            among = cells(self, BODY, HAT, "--view", "iso", *more)
+            self.assertEqual(drawn(*among["rest/iso"]), alone)
 
     def test_a_size_without_a_scale_fits_the_model(self):
         picture = self.render(BODY, "--view", "front", "--size", "200x320")
@@ -88,12 +89,13 @@ class Repeatable(CommandTest):
         expected = self.render(*arguments)
         isas = self.voxrender("--help").stdout.split("--isa ")[1].split()[0].split("|")
         for threads, isa in zip((1, 3, 7), isas * 3):
-            self.assert_same_pixels(self.render(*arguments, "--threads", threads, "--isa", isa), expected)
+            found = self.render(*arguments, "--threads", threads, "--isa", isa)
+            self.assert_same_pixels(found, expected)
 
     def test_each_look_and_view_is_the_same_on_every_isa_and_thread_count(self):
         for look in ("studio", "game", "flat", "parts", "slots", "normal", "depth"):
             with self.subTest(look):
-                self.assert_repeatable(BODY, HAT, "--look", look, "--pose", "rest,katana/dance/impact",
+                self.assert_repeatable(BODY, HAT, "--look", look, "--pose", "rest,*/dance/impact",
                                        "--view", "front,right,back,left,top,iso,game")
 
     def test_so_are_odd_sample_counts_soft_shadows_and_perspective(self):
@@ -169,8 +171,8 @@ class BadInput(CommandTest):
     def test_too_many_cells_are_refused_in_little_memory(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-        self.assert_refused(["sheet", BODY, "-d", 3600, "--tier", "all", "--hair", "all", "--threads", 2],
-                            "the limit is 2000000", preexec_fn=limit)
+        self.assert_refused(["sheet", BODY, "-d", 3600, "--tier", "all", "--hair", "all",
+                             "--threads", 2], "the limit is 2000000", preexec_fn=limit)
 
     def test_a_full_disk_leaves_the_old_picture(self):
         def limit():

@@ -57,7 +57,8 @@ class Sheets(CommandTest):
         for across, in_a_row in (([], "rosto_01"), (["--across", "file"], "cabelo_01")):
             places = self.layout(*wardrobe, *across)
             self.assertEqual(len(places), 9)
-            self.assertEqual([p["y"] == min(q["y"] for q in places.values()) for p in places.values()],
+            top = min(place["y"] for place in places.values())
+            self.assertEqual([place["y"] == top for place in places.values()],
                              [in_a_row in name for name in places])
 
     def test_a_projects_defaults_apply_unless_the_command_line_says_otherwise(self):
