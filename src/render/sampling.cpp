@@ -31,12 +31,23 @@ void append(const Shaded& shaded, int count, Samples& samples) {
     samples.light.insert(samples.light.end(), shaded.light.begin(), shaded.light.begin() + count);
 }
 
+void clear_held_out(const Scene& scene, const Tile& tile, Shaded& shaded) {
+    for (std::size_t number = 1; number < tile.faces.size(); ++number) {
+        const Face& face = tile.faces[number];
+        if (!scene.parts[face.part].held_out) continue;
+        for (int i = face.begin; i < face.end; ++i) {
+            if (tile.face[i] == number) shaded.light[i] = {};
+        }
+    }
+}
+
 // Shades what the tile's rays have hit. Returns whether anything shows.
 bool shade_hits(const Sampler& sampler, Tile& tile, Shaded& shaded) {
     const bool shows =
         sampler.settings.ground != Ground::shadow_alone && find_faces(sampler.around.stage, tile);
     if (shows) {
         sampler.settings.look->shade(sampler.around, tile, shaded);
+        clear_held_out(sampler.around.stage.scene, tile, shaded);
     } else {
         std::fill_n(shaded.material.begin(), tile.rays.count, bare_light);
         std::fill_n(shaded.light.begin(), tile.rays.count, Rgba{});
