@@ -1,4 +1,4 @@
-// One palette serves every frame and nothing is dithered, so a colour never flickers.
+// One palette serves every frame and no colour is dithered, so none flickers.
 #include <gif_lib.h>
 
 #include <algorithm>
@@ -23,6 +23,29 @@ std::uint32_t key_of(Rgba color) {
     return color.a < 128 ? clear_key : color.r << 16 | color.g << 8 | color.b;
 }
 
+// A shadow or a pane of glass becomes a fixed pattern of dots, as dense as it is opaque. The rim of
+// a solid shape is only rounded.
+Image stippled(const Canvas& frame, Rect part) {
+    constexpr std::array<int, 16> bayer = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
+    Image image = flatten(frame, part);
+    std::vector<std::pair<Rgba*, bool>> dots;
+    for (int y = 1; y + 1 < image.height; ++y) {
+        for (int x = 1; x + 1 < image.width; ++x) {
+            const auto translucent = [&](int right, int down) {
+                const int alpha = image.at(x + right, y + down).a;
+                return alpha > 0 && alpha < 255;
+            };
+            if (translucent(0, 0) && translucent(-1, 0) && translucent(1, 0) &&
+                translucent(0, -1) && translucent(0, 1)) {
+                const int threshold = 16 * bayer[(part.y + y) % 4 * 4 + (part.x + x) % 4] + 8;
+                dots.emplace_back(&image.at(x, y), image.at(x, y).a > threshold);
+            }
+        }
+    }
+    for (const auto& [pixel, shows] : dots) pixel->a = shows ? 255 : 0;
+    return image;
+}
+
 // A number for each key. Only the pages in use take memory.
 using KeyTable = std::unique_ptr<std::uint32_t[], void (*)(void*)>;
 
@@ -43,7 +66,7 @@ std::vector<std::uint32_t> count_colors(const Canvas& frame, std::uint32_t* coun
             fresh.push_back(key);
         }
     };
-    const std::vector<Rgba> pixels = flatten(frame, covered_part(frame)).pixels;
+    const std::vector<Rgba> pixels = stippled(frame, covered_part(frame)).pixels;
     count(frame.background, std::size_t(frame.width) * frame.height - pixels.size());
     for (std::size_t start = 0, end = 0; start < pixels.size(); start = end) {
         while (end < pixels.size() && pixels[end] == pixels[start]) ++end;
@@ -144,15 +167,15 @@ std::string encode_gif(const Animation& animation, const std::string& name) {
     std::vector<std::string> frames(animation.frames.size());
     for_each_index(frames.size(), [&](std::size_t i) {
         // A frame cannot make a pixel clear again, except by wiping itself away when it ends.
-        const bool whole = palette.see_through && i > 0;
+        const bool clear = first.background.a < 255;
         const Canvas& canvas = animation.frames[i];
-        const Rect part = whole ? covered_part(canvas) : changed_part(animation, i);
-        const Image image = flatten(canvas, part);
+        const Rect part = clear && i > 0 ? covered_part(canvas) : changed_part(animation, i);
+        const Image image = stippled(canvas, part);
         std::vector<GifPixelType> indices(image.pixels.size());
         std::ranges::transform(image.pixels, indices.begin(),
                                [&](Rgba pixel) { return palette.indices[key_of(pixel)]; });
         const GraphicsControlBlock control{
-            .DisposalMode = palette.see_through ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
+            .DisposalMode = clear ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
             .DelayTime = std::min(delays[i], 0xffff),
             .TransparentColor = palette.clear_index};
         frames[i] = GifWriter(first, palette, name).frame(part, std::move(indices), control);

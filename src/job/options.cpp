@@ -194,9 +194,13 @@ std::vector<Option> look_options(RenderSettings& settings) {
          [&](const OptionValue& value) {
              if (flag_value(value)) settings.ground = Ground::shadow_alone;
          }},
-        number_option("sun-azimuth", "DEG", "0 is behind the viewer, 90 on the right (-35)",
-                      sun.azimuth_degrees, -360, 360),
-        number_option("sun-elevation", "DEG", "90 is overhead (42)", sun.elevation_degrees, 1, 90),
+        number_option(
+            "sun-azimuth", "DEG",
+            fmt::format("0 is behind the viewer, 90 on the right ({:g})", Sun().azimuth_degrees),
+            sun.azimuth_degrees, -360, 360),
+        number_option("sun-elevation", "DEG",
+                      fmt::format("90 is overhead ({:g})", Sun().elevation_degrees),
+                      sun.elevation_degrees, 1, 90),
         number_option("sun-softness", "DEG", "The radius of the sun's disc (0)",
                       sun.softness_degrees, 0, 30),
     };

@@ -11,7 +11,7 @@ const walk = [path.join(wardrobe, "corpo.vox"), path.join(wardrobe, "cabelo_01.v
 // In the page. Steps the game by hand, 10 ms at a time, and notes each frame when it first shows.
 async function play(numbered) {
   const scene = await new Promise((ready) => new Phaser.Game({
-    type: Phaser.CANVAS, width: 128, height: 128, transparent: true, pixelArt: true, audio: { noAudio: true },
+    type: Phaser.CANVAS, width: 128, height: 128, transparent: true, antialias: false, audio: { noAudio: true },
     scene: {
       preload() {
         this.load[numbered ? "aseprite" : "atlas"]("pirate", "walk.png", "walk.json");

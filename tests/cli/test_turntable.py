@@ -73,6 +73,11 @@ class Pictures(TurntableTest):
         self.assertGreater(len(set(before)), 256)
         self.assertEqual(len(set(zip(before, after))), len(set(before)))
 
+    def test_a_clear_gif_shows_a_shadow_as_dots(self):
+        arguments = [BODY, "-s", 4, "--frames", 2, "--shadow-only"]
+        dots, shadow = self.animation("a.gif", *arguments)[0], self.numbered(*arguments)
+        self.assertAlmostEqual(dots[..., 3].sum() / shadow[..., 3].sum(), 1, delta=0.15)
+
     def test_quality_makes_webp_lossy_but_keeps_its_alpha(self):
         exact = self.animation("exact.webp", BODY, "-s", 6, "--frames", 4)[0]
         lossy = self.animation("lossy.webp", BODY, "-s", 6, "--frames", 4, "--quality", 75)[0]
