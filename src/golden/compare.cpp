@@ -92,21 +92,21 @@ Difference compare(const Sprite& before, const Sprite& after, Tolerance toleranc
     return difference;
 }
 
-Sprite difference_picture(const Sprite& before, const Sprite& after, int largest) {
+Sprite difference_picture(const Sprite& before, Sprite after, int largest) {
     const Rect frame = enclosing(rect_of(before), rect_of(after));
     if (rect_of(before) != rect_of(after)) {
         return difference_picture(reframe(before, frame), reframe(after, frame), largest);
     }
-    Sprite picture{frame.x, frame.y, make_image(frame.width, frame.height)};
     constexpr std::size_t batch = 1 << 18;
-    const std::size_t count = picture.image.pixels.size();
+    const std::size_t count = after.image.pixels.size();
     for_each_index((count + batch - 1) / batch, [&](std::size_t index) {
-        for (std::size_t i = index * batch; i < std::min(count, (index + 1) * batch); ++i) {
-            picture.image.pixels[i] =
-                difference_color(before.image.pixels[i], after.image.pixels[i], largest);
+        const Rgba* old_pixel = &before.image.pixels[index * batch];
+        for (Rgba& pixel : std::span(after.image.pixels)
+                               .subspan(index * batch, std::min(batch, count - index * batch))) {
+            pixel = difference_color(*old_pixel++, pixel, largest);
         }
     });
-    return picture;
+    return after;
 }
 
 }  // namespace voxrender

@@ -32,6 +32,6 @@ struct Difference {
 // Covers both sprites. What is the same is faint grey; what gained alpha is green, what lost it is
 // blue, and what changed colour alone is magenta. Changes far below the `largest` are pale, so that
 // an edit stands out from the light that it shifted.
-[[nodiscard]] Sprite difference_picture(const Sprite& before, const Sprite& after, int largest);
+[[nodiscard]] Sprite difference_picture(const Sprite& before, Sprite after, int largest);
 
 }  // namespace voxrender

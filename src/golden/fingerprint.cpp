@@ -13,7 +13,8 @@ namespace {
 
 using Table = std::shared_ptr<const Hashes>;
 
-// A collision costs one wrong explanation, never a wrong verdict.
+// These hashes are stored: a change to how they are made would blame the art for the next change of
+// any kind. A collision costs one wrong explanation, never a wrong verdict.
 constexpr int hash_digits = 8;
 
 // SplitMix64's finaliser (Steele, Lea and Flood, 2014).

@@ -49,14 +49,15 @@ ImageDiff diff_images(const Path& first, const Path& second, Tolerance tolerance
         reveal_fine_differences(pictures[0], pictures[1]);
 
     const Sprite before{.image = std::move(pictures[0].image)};
-    const Sprite after{.image = std::move(pictures[1].image)};
+    Sprite after{.image = std::move(pictures[1].image)};
     const Rect both = enclosing(rect_of(before), rect_of(after));
     check_image_size(both.width, both.height, second);
-    const Difference difference = compare(before, after, tolerance);
+    const ImageDiff diff{rect_of(before), rect_of(after), compare(before, after, tolerance)};
     if (!out.empty()) {
-        write_image(out, make_canvas(difference_picture(before, after, difference.largest).image));
+        Sprite picture = difference_picture(before, std::move(after), diff.difference.largest);
+        write_image(out, make_canvas(std::move(picture.image)));
     }
-    return {rect_of(before), rect_of(after), difference};
+    return diff;
 }
 
 }  // namespace voxrender

@@ -34,9 +34,9 @@ Path output_name(const TomlValue& value) {
 
 Digest settings_digest(const TomlValue& table, const JobOptions& options) {
     static const std::set<std::string> others = {
-        "name",      "command",    "files",   "each",   "poses",     "pose",
-        "clip",      "palette",    "view",    "dirs",   "out",       "atlas",
-        "no-labels", "background", "columns", "across", "tolerance", "tolerance-pixels"};
+        "name",    "command", "files",   "each", "poses",   "pose",      "clip",
+        "palette", "view",    "dirs",    "out",  "atlas",   "no-labels", "background",
+        "columns", "across",  "padding", "trim", "quality", "tolerance", "tolerance-pixels"};
     Digest sum = 0;
     for (const TomlValue& entry : table.entries()) {
         if (others.contains(entry.name) || options.recolors.contains(entry.name)) continue;

@@ -54,6 +54,20 @@ std::optional<double> approved_scale(const Manifest& manifest, const std::string
     return std::nullopt;
 }
 
+bool crops_on_purpose(const JobOptions& options) {
+    return options.anchor || !options.focus.empty();
+}
+
+// A window that is only centred on all the cells moves when any of them grows, so it must not crop.
+RenderSettings uncropped_settings(const Plan& plan) {
+    RenderSettings settings = plan.settings;
+    if (!plan.options.size || crops_on_purpose(plan.options)) return settings;
+    Rect& window = settings.window;
+    window = {window.x - (max_image_side - window.width) / 2,
+              window.y - (max_image_side - window.height) / 2, max_image_side, max_image_side};
+    return settings;
+}
+
 // A job whose scale is fitted to the model keeps the scale of its goldens: otherwise one voxel on a
 // hat would shrink every cell. `setup` takes what the next run needs to do the same.
 Plan plan_at_steady_scale(const SuiteJob& job, const Manifest& manifest, Hashes& setup,
@@ -67,7 +81,8 @@ Plan plan_at_steady_scale(const SuiteJob& job, const Manifest& manifest, Hashes&
 
     const std::optional<double> approved = approved_scale(manifest, setup.at(setting::options));
     options.scale = approved > 0.0 ? *approved : plan.cells.front().shot.camera.scale;
-    if (options.focus.empty()) options.size.reset();  // What has grown must not be cropped.
+    if (!crops_on_purpose(options)) options.size.reset();
+
     setup[setting::fitted_scale] = fmt::format("{}", *options.scale);
     return plan_job(options, reporter);
 }
@@ -170,7 +185,7 @@ void test_job(const Bench& bench, const Suite& suite, const SuiteJob& job,
     }
     GoldenReader reader(bench.folder, bench.stored.manifest, names_of(cells));
     std::atomic<std::size_t> done = 0;
-    render_shots(shots, plan.settings, [&](std::size_t shot, const Sprite& sprite) {
+    render_shots(shots, uncropped_settings(plan), [&](std::size_t shot, const Sprite& sprite) {
         // A thread that holds a page's lock must not take up another cell while it waits.
         tbb::this_task_arena::isolate(
             [&] { judge_cell(bench, reader, job.tolerance, cells[shot], trim(sprite)); });

@@ -109,6 +109,12 @@ class AgainstGoldens(SuiteTest):
         self.append("poses.toml", '[[pose]]\nname = "leap"\nmove = [20, 0, 30]\n')
         self.assertEqual(set(self.failures().values()), {"new"})
 
+    def test_a_new_pose_that_moves_a_fixed_frame_is_only_new(self):
+        self.append("suite.toml", 'size = "128x128"\nscale = 4\n')
+        self.check(status=0)
+        self.append("poses.toml", '[[pose]]\nname = "leap"\nmove = [20, 0, 30]\n')
+        self.assertEqual(set(self.failures().values()), {"new"})
+
     def test_labels_and_layout_are_no_part_of_the_verdict(self):
         self.append("suite.toml", 'columns = 1\nno-labels = true\nbackground = "#123456"\n')
         self.assertEqual(len(self.check(status=0)), 4)
