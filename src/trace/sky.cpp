@@ -1,6 +1,8 @@
 #include "trace/sky.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "trace/bvh.h"
@@ -14,16 +16,12 @@ constexpr float lift = 1.0F / 32;
 // Up to this many boxes, looking at each is quicker than building a hierarchy.
 constexpr std::size_t most_scanned_boxes = 512;
 
-// Along each axis; two more spare the remainder when counting on from one.
-const std::array<glm::ivec3, 5> unit_steps = {
-    {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}}};
-
-// A corner of the lattice on one side of a body.
+// A corner of the lattice, on one side of a body.
 struct Spot {
-    glm::ivec3 point{0};
+    std::int32_t u = 0;
+    std::int32_t v = 0;
+    std::int32_t plane = 0;
     std::uint32_t body_side = 0;  // 8 * body + side.
-
-    bool operator==(const Spot&) const = default;
 };
 
 struct Corner {
@@ -32,11 +30,18 @@ struct Corner {
     float openness = 0;
 };
 
+struct Region {
+    glm::ivec3 low{0};
+    std::uint32_t body = UINT32_MAX;
+
+    bool operator==(const Region&) const = default;
+};
+
 // Both tables forget. What falls out is worked out again, to the same value.
 struct Cache {
     std::uint32_t stage = 0;
-    std::vector<Corner> corners;   // Hashed.
-    std::array<Spot, 64> regions;  // The lowest corner and the body of each neighbourhood.
+    std::vector<Corner> corners;  // Hashed; its size is a power of two.
+    std::array<Region, 64> regions;
     std::array<Neighbourhood, 64> neighbourhoods;
     std::size_t regions_made = 0;
     std::size_t last_region = 0;
@@ -47,18 +52,15 @@ Cache& cache_for(const Stage& stage) {
     thread_local Cache cache;
     if (cache.stage == static_cast<std::uint32_t>(stage.id)) return cache;
     cache.stage = stage.id;
-    cache.regions.fill({.body_side = UINT32_MAX});
+    cache.regions.fill({});
     cache.regions_made = 0;
     const std::size_t corners = std::clamp<std::size_t>(32 * stage.boxes.size(), 1 << 13, 1 << 18);
-    if (cache.corners.size() < corners) cache.corners.resize(corners);
+    if (cache.corners.size() < corners) cache.corners.resize(std::bit_ceil(corners));
     return cache;
 }
 
-Corner& slot_for(Cache& cache, const Spot& spot) {
-    const glm::uvec3 point(spot.point);
-    const std::uint32_t hash = point.x * 0x8DA6B343U + point.y * 0xD8163841U +
-                               point.z * 0xCB1AB31FU + spot.body_side * 0x9E3779B1U;
-    return cache.corners[std::uint64_t{hash} * cache.corners.size() >> 32];
+Quad load_quad(const float* four) {
+    return Quad{four[0], four[1], four[2], four[3]};
 }
 
 glm::mat4 between(const Body& from, const Body& to) {
@@ -136,46 +138,62 @@ void gather(const Stage& stage, const Body& body, Bounds<glm::vec3> region, Cach
     around.origins.resize(around.to_body.size());
 }
 
-Neighbourhood& neighbourhood_of(const Stage& stage, Cache& cache, const Spot& corner) {
+Neighbourhood& neighbourhood_of(const Stage& stage, Cache& cache, std::uint32_t body,
+                                glm::ivec3 point) {
     const int side = stage.boxes.size() <= most_scanned_boxes ? 64 : 8;
-    const Spot region{corner.point & -side, corner.body_side / 8};
+    const Region region{point & -side, body};
     if (cache.regions[cache.last_region] != region) {
         cache.last_region = std::ranges::find(cache.regions, region) - cache.regions.begin();
     }
     if (cache.last_region == cache.regions.size()) {
         cache.last_region = cache.regions_made++ % cache.regions.size();
         cache.regions[cache.last_region] = region;
-        gather(stage, stage.bodies[region.body_side], {region.point, region.point + side - 1},
-               cache, cache.neighbourhoods[cache.last_region]);
+        gather(stage, stage.bodies[body], {region.low, region.low + side - 1}, cache,
+               cache.neighbourhoods[cache.last_region]);
     }
     return cache.neighbourhoods[cache.last_region];
 }
 
-float measure_corner(const Stage& stage, Cache& cache, const Spot& corner) {
-    Neighbourhood& around = neighbourhood_of(stage, cache, corner);
+[[gnu::noinline]] float measure_corner(const Stage& stage, Cache& cache, Spot corner) {
     const int side = corner.body_side % 8;
+    const auto in_body = [side, corner](auto height) {
+        using Point = glm::vec<3, decltype(height)>;
+        if (side < 2) return Point(height, corner.u, corner.v);
+        return side < 4 ? Point(corner.v, height, corner.u) : Point(corner.u, corner.v, height);
+    };
+    Neighbourhood& around =
+        neighbourhood_of(stage, cache, corner.body_side / 8, in_body(corner.plane));
     for (std::vector<Fan>& fans = around.fans[side]; fans.size() < around.to_body.size();) {
         const QuadTransform& to_body = around.to_body[fans.size()];
         aim_fan(to_body, side, fans.emplace_back());
     }
-    const glm::vec3 up = glm::vec3(unit_steps[side / 2]) * (side % 2 == 0 ? -lift : lift);
-    return fan_openness(stage, around, glm::vec3(corner.point) + up, side);
+    return fan_openness(stage, around, in_body(corner.plane + (side % 2 == 0 ? -lift : lift)),
+                        side);
+}
+
+float corner_openness(const Stage& stage, Cache& cache, Spot spot) {
+    // Neighbours along u are neighbours in the table too.
+    const std::uint32_t row =
+        spot.v * 0x8DA6B343U + spot.plane * 0xD8163841U + spot.body_side * 0x9E3779B1U;
+    Corner& slot = cache.corners[((row >> 14) + spot.u) & (cache.corners.size() - 1)];
+    const std::uint32_t difference =
+        (slot.spot.u ^ spot.u) | (slot.spot.v ^ spot.v) | (slot.spot.plane ^ spot.plane) |
+        (slot.spot.body_side ^ spot.body_side) | (slot.stage ^ cache.stage);
+    if (difference != 0) slot = {spot, cache.stage, measure_corner(stage, cache, spot)};
+    return slot.openness;
 }
 
 // At low u and v, high u, high v, and both.
 glm::vec4 face_corners(const Stage& stage, Cache& cache, const Face& face) {
+    const std::array cell = {face.cell.x, face.cell.y, face.cell.z, face.cell.x, face.cell.y};
     const int axis = face.side / 2;
-    glm::vec4 openness;
-    for (int k = 0; k < 4; ++k) {
-        Spot corner{face.cell, 8 * face.body + (face.from_within ? face.side ^ 1 : face.side)};
-        corner.point += unit_steps[axis] * (face.side % 2) + unit_steps[axis + 1] * (k & 1) +
-                        unit_steps[axis + 2] * (k >> 1);
-        Corner& slot = slot_for(cache, corner);
-        if (slot.stage != cache.stage || slot.spot != corner) {
-            slot = {corner, cache.stage, measure_corner(stage, cache, corner)};
-        }
-        openness[k] = slot.openness;
-    }
+    const std::uint32_t body_side = 8 * face.body + (face.from_within ? face.side ^ 1 : face.side);
+    const auto at = [&](int du, int dv) {
+        return corner_openness(
+            stage, cache,
+            {cell[axis + 1] + du, cell[axis + 2] + dv, cell[axis] + face.side % 2, body_side});
+    };
+    const glm::vec4 openness{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
     // A corner that is buried in another part would blacken the part of the face that shows. It
     // takes instead what the crease between them would have: a little less than the open corners.
     const glm::bvec4 buried = glm::equal(openness, glm::vec4(0));
@@ -190,16 +208,21 @@ glm::vec4 face_corners(const Stage& stage, Cache& cache, const Face& face) {
 
 void trace_sky(const Stage& stage, const Tile& tile, Lanes<float>& openness) {
     Cache& cache = cache_for(stage);
-    std::array<glm::vec4, batch_size + 1> blends;  // The terms in 1, u, v and uv.
-    blends[0] = glm::vec4(0);
+    std::array<Quad, batch_size + 1> blends;  // The terms in 1, u, v and uv.
+    blends[0] = Quad{};
     for (std::size_t face = 1; face < tile.faces.size(); ++face) {
         const glm::vec4 at = face_corners(stage, cache, tile.faces[face]);
-        blends[face] = {at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
+        blends[face] = Quad{at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
     }
-    for (int i = 0; i < tile.rays.count; ++i) {
-        const glm::vec4& blend = blends[tile.face[i]];
-        const float u = tile.hits.u[i];
-        openness[i] = blend[0] + blend[1] * u + (blend[2] + blend[3] * u) * tile.hits.v[i];
+    for (int i = 0; i < tile.rays.count; i += 4) {
+        const auto term = [&](int k) {
+            return Quad{blends[tile.face[i]][k], blends[tile.face[i + 1]][k],
+                        blends[tile.face[i + 2]][k], blends[tile.face[i + 3]][k]};
+        };
+        const Quad u = load_quad(&tile.hits.u[i]);
+        const Quad blended =
+            term(0) + term(1) * u + (term(2) + term(3) * u) * load_quad(&tile.hits.v[i]);
+        std::memcpy(&openness[i], &blended, sizeof blended);
     }
 }
 

@@ -27,11 +27,16 @@ std::unique_ptr<const Stage> make_stage(const Scene& scene) {
     std::size_t box_count = 0;
     for (const PlacedPart& placed : scene.parts) box_count += placed.part->shape->boxes.size();
     stage->boxes.reserve(box_count);
+    // Parts that all lie on one lattice, in the order of their ranks, tie exactly with no bias.
+    const auto needs_bias = [](const PlacedPart& first, const PlacedPart& next) {
+        return first.to_scene != next.to_scene || first.part->rank > next.part->rank;
+    };
+    const bool biased = std::ranges::adjacent_find(scene.parts, needs_bias) != scene.parts.end();
 
     for (std::uint32_t index = 0; index < scene.parts.size(); ++index) {
         const auto& [part, to_scene, held_out] = scene.parts[index];
         const int ranks_above = part_ranks - 1 - std::clamp(part->rank, 0, part_ranks - 1);
-        const float bias = max_bias * ranks_above / part_ranks;
+        const float bias = biased ? max_bias * ranks_above / part_ranks : 0;
         const Body& last = stage->bodies.back();
         if (index == 0 || last.to_scene != to_scene || last.bias != bias) {
             stage->bodies.push_back(make_body(to_scene, bias));
