@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <numeric>
 
 #include "core/text.h"
 #include "image/png.h"
@@ -24,10 +25,6 @@ Rect roomy_frame(Rect bounds) {
     const int top = round_down(bounds.y - margin);
     return {left, top, round_down(bounds.x + bounds.width + 2 * margin - 1) - left,
             round_down(bounds.y + bounds.height + 2 * margin - 1) - top};
-}
-
-Rect frame_from_anchor(const GoldenCell& cell) {
-    return {-cell.anchor_x, -cell.anchor_y, cell.frame.width, cell.frame.height};
 }
 
 bool contains(Rect outer, Rect inner) {
@@ -91,6 +88,16 @@ std::size_t cells_that_fit(std::span<const Rect> bounds) {
         if (std::size_t(all.width) * all.height * (count + 1) > max_page_pixels) break;
     }
     return count;
+}
+
+bool outgrow_a_page(std::span<const Rect> bounds) {
+    const Rect all = std::accumulate(bounds.begin(), bounds.end(), Rect{}, enclosing);
+    return bounds.size() > 1 &&
+           std::size_t(all.width) * all.height * bounds.size() > 4 * max_page_pixels;
+}
+
+Rect frame_from_anchor(const GoldenCell& cell) {
+    return {-cell.anchor_x, -cell.anchor_y, cell.frame.width, cell.frame.height};
 }
 
 Image draw_page(std::vector<CellOnPage> cells) {

@@ -22,6 +22,11 @@ namespace voxrender {
 // How many of the cells whose bounds these are, from the first, go on one page. At least one.
 [[nodiscard]] std::size_t cells_that_fit(std::span<const Rect> bounds);
 
+// Whether cells that share a page have grown far past what a new page would hold.
+[[nodiscard]] bool outgrow_a_page(std::span<const Rect> bounds);
+
+[[nodiscard]] Rect frame_from_anchor(const GoldenCell& cell);
+
 struct CellOnPage {
     GoldenCell* golden = nullptr;
     Sprite sprite;  // Trimmed.

@@ -51,32 +51,50 @@ void write_page(Draft& draft, const std::string& page, Names names, std::vector<
     draft.changes.written.push_back(path_of(draft, page));
 }
 
+// Sends the accepted cells to new pages, but for the first `kept` if no other cell stays.
+void move_out(Draft& draft, Names& names, std::size_t kept) {
+    const auto stays = [&](const std::string& name) { return !draft.accepted.contains(name); };
+    auto leaving = std::stable_partition(names.begin(), names.end(), stays);
+    if (leaving == names.begin()) leaving += kept;
+    const std::scoped_lock lock(draft.mutex);
+    for (auto name = leaving; name != names.end(); ++name) {
+        draft.without_page.push_back(draft.accepted.at(*name));
+    }
+    names.erase(leaving, names.end());
+}
+
+void make_room(Draft& draft, Names& names) {
+    std::vector<Rect> bounds;
+    for (const std::string& name : names) {
+        const auto accepted = draft.accepted.find(name);
+        bounds.push_back(accepted == draft.accepted.end()
+                             ? frame_from_anchor(draft.previous.cells.at(name))
+                             : accepted->second->frame.value_or(Rect{}));
+    }
+    if (outgrow_a_page(bounds)) move_out(draft, names, cells_that_fit(bounds));
+}
+
 // `names` are the cells that the page had.
 void revise_page(Draft& draft, const std::string& page, Names names) {
     const auto is_accepted = [&](const std::string& name) { return draft.accepted.contains(name); };
-    const auto is_pruned = [&](const std::string& name) {
-        return !draft.next.cells.contains(name);
-    };
-    bool changed = std::erase_if(names, is_pruned) > 0;
-    if (names.empty() || (!changed && std::ranges::none_of(names, is_accepted))) return;
+    const std::size_t old_count = names.size();
+    std::erase_if(names, [&](const std::string& name) { return !draft.next.cells.contains(name); });
+    if (names.empty()) return;
+    if (names.size() == old_count && std::ranges::none_of(names, is_accepted)) return;
+    std::ranges::sort(names, {}, [&](const std::string& name) {
+        const Rect frame = draft.previous.cells.at(name).frame;
+        return std::pair(frame.y, frame.x);
+    });
+    make_room(draft, names);
 
     std::optional<Image> old_page;
     try {
         old_page = read_page(draft.goldens, draft.previous, names);
     } catch (const Error&) {
-        // The cells that nobody has accepted must go on failing, so the others move out.
-        if (!std::ranges::all_of(names, is_accepted)) {
-            const std::scoped_lock lock(draft.mutex);
-            for (const std::string& name : names) {
-                if (is_accepted(name)) draft.without_page.push_back(draft.accepted.at(name));
-            }
-            return;
-        }
+        // The cells that nobody has accepted must go on failing.
+        if (!std::ranges::all_of(names, is_accepted)) return move_out(draft, names, 0);
     }
-    std::ranges::sort(names, {}, [&](const std::string& name) {
-        const Rect frame = draft.next.cells.at(name).frame;
-        return std::pair(frame.y, frame.x);
-    });
+    bool changed = names.size() != old_count;
     std::vector<CellOnPage> cells;
     for (const std::string& name : names) {
         CellOnPage& cell = cells.emplace_back(CellOnPage{&draft.next.cells.at(name)});

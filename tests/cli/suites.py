@@ -118,6 +118,9 @@ class SuiteTest(CommandTest):
         return {str(path.relative_to(root)): (path.read_bytes(), path.stat().st_ino)
                 for path in root.rglob("*") if path.is_file()}
 
+    def contents(self, folder="golden"):
+        return {name: data for name, (data, _) in self.files(folder).items()}
+
     def changed_files(self, before):
         after = self.files()
         return sorted(name for name in {*before, *after} if before.get(name) != after.get(name))

@@ -30,7 +30,8 @@ class Diff(CommandTest):
 
     def test_one_level_in_one_pixel_counts(self):
         self.picture[12, 15, 2] += 1
-        self.assertEqual(self.diff(status=1), "different: 1 pixel, by up to 1; within 1x1 at 15,12\n")
+        self.assertEqual(self.diff(status=1),
+                         "different: 1 pixel, by up to 1; within 1x1 at 15,12\n")
         self.diff("--tolerance", 1, status=0)
         self.diff("--tolerance-pixels", 1, status=0)
 
@@ -39,7 +40,8 @@ class Diff(CommandTest):
         self.picture[10, 10] = 0
         self.picture[20, 20, :3] = 0
         self.picture[25, 25, 0] += 1
-        self.assertIn("13 pixels, by up to 255; the outline moved", self.diff("-o", "d.png", status=1))
+        said = self.diff("-o", "d.png", status=1)
+        self.assertIn("13 pixels, by up to 255; the outline moved", said)
         shown = self.pixels("d.png")
         self.assertEqual([shown[place][:3].argmax() for place in ((5, 45), (10, 10), (20, 20))],
                          [1, 2, 0])

@@ -72,6 +72,15 @@ class Approval(TwoJobs):
             page.write(b"breaks the seal, so that the pixels are read")
         self.check(status=0)
 
+    def test_cells_that_grow_very_large_spread_over_more_pages(self):
+        self.write("suite.toml", SUITE + "scale = 100\naa = 1\n" + CUBE_JOB)
+        self.check(status=1)
+        self.approve("poses/wave/*")
+        self.assertEqual(list(self.failures()), ["poses/stand/front", "poses/stand/back"])
+        self.approve()
+        self.check(status=0)
+        self.assertGreater(len(list((self.folder / "golden/poses").glob("*.png"))), 2)
+
     def test_globs_choose_the_cells(self):
         self.write("figure.vox", figure_file(figure(), {**COLORS, 1: "#ffffff"}))
         self.write("cube.vox", cube_file("#00ff00"))
@@ -99,8 +108,8 @@ class Approval(TwoJobs):
         self.assertEqual(self.files(), self.before)
         self.assertIn("prune poses/wave/front", listed)
         self.approve("--prune")
-        self.assertEqual(sorted(line.partition(" golden/")[2] for line in listed if "golden/" in line),
-                         self.changed_files(self.before))
+        files = [line.partition(" golden/")[2] for line in listed if " golden/" in line]
+        self.assertEqual(sorted(files), self.changed_files(self.before))
 
     def test_only_prune_deletes(self):
         self.edit_everything()
@@ -160,7 +169,7 @@ class Approval(TwoJobs):
         old = self.failures()
         shutil.copytree(self.folder / "golden", self.folder / "old")
         self.approve("--prune")
-        final = {name: data for name, (data, _) in self.files().items()}
+        final = self.contents()
         outcomes = []
         for calls in ("/^mkdir", "write", "/^rename", "/^unlink", "?rmdir"):
             for count in range(1, 100):
@@ -168,7 +177,7 @@ class Approval(TwoJobs):
                 shutil.copytree(self.folder / "old", self.folder / "golden")
                 run = subprocess.run(
                     ["strace", "-o", "trace", "-e", f"inject={calls}:signal=KILL:when={count}",
-                     PROGRAM, "approve", "suite.toml", "--from", "out", "--prune", "--threads", "1"],
+                     PROGRAM, "approve", "suite.toml", "--from", "out", "--prune", "--threads=1"],
                     cwd=self.folder, capture_output=True, text=True)
                 if "ptrace" in run.stderr.lower():
                     self.skipTest("strace may not trace here")
@@ -181,8 +190,8 @@ class Approval(TwoJobs):
                 self.assertIn(failed, [old, {}], f"killed at {calls} {count}")
                 outcomes.append(failed == old)
                 self.approve("--prune")
-                self.assertEqual({name: data for name, (data, _) in self.files().items()}, final)
-        print(f"\n{outcomes.count(True)} kills left the old goldens, {outcomes.count(False)} the new")
+                self.assertEqual(self.contents(), final)
+        print(f"\n{outcomes.count(True)} kills left the old, {outcomes.count(False)} the new")
         self.assertGreaterEqual(min(outcomes.count(True), outcomes.count(False)), 5)
 
 
@@ -198,7 +207,7 @@ class Shards(TwoJobs):
         self.edit_everything()
         self.append("poses.toml", LEAP)
         self.assertEqual(set(self.failures().values()), {"changed", "new", "orphaned"})
-        whole = {name: data for name, (data, _) in self.files("out").items()}
+        whole = self.contents("out")
         for count in (1, 2, 3, 13):
             with self.subTest(count):
                 shards = self.run_shards(count)
@@ -207,14 +216,14 @@ class Shards(TwoJobs):
                 self.assertLessEqual(max(sizes), 10 // count + 2)
                 shutil.rmtree(self.folder / "out")
                 self.voxrender("merge", *reversed(shards), "--out", "out", status=1)
-                self.assertEqual({name: data for name, (data, _) in self.files("out").items()}, whole)
+                self.assertEqual(self.contents("out"), whole)
         self.approve("--prune")
         self.check(status=0)
 
     def test_shards_can_be_approved_at_the_same_time(self):
         self.edit_everything()
-        approvals = [subprocess.Popen([PROGRAM, "approve", "suite.toml", "--from", shard, "--prune"],
-                                      cwd=self.folder, stderr=subprocess.DEVNULL)
+        command = [PROGRAM, "approve", "suite.toml", "--prune", "--from"]
+        approvals = [subprocess.Popen([*command, shard], cwd=self.folder, stderr=subprocess.DEVNULL)
                      for shard in self.run_shards(4)]
         self.assertEqual([approval.wait() for approval in approvals], [0] * 4)
         self.check(status=0)

@@ -140,4 +140,5 @@ class Mutations(SuiteTest):
         for isa in re.search(r"--isa (\S+)", usage)[1].split("|"):
             for threads in (1, 2, 7):
                 with self.subTest(isa=isa, threads=threads):
-                    self.assertEqual(len(self.check("--isa", isa, "--threads", threads, status=0)), 4)
+                    cells = self.check("--isa", isa, "--threads", threads, status=0)
+                    self.assertEqual(len(cells), 4)

@@ -16,7 +16,7 @@ class Run(SuiteTest):
         self.assertEqual(set(self.files("out")), {"index.html", "poses.png", "poses.json",
                                                   "spin.webp", "views/front.png", "views/top.png"})
         self.assert_same_pixels(self.pixels("out/poses.png"), self.render(
-            "sheet", "figure.vox", "--poses", "poses.toml", "--view", "front,back", "--look", "game"))
+            "sheet", "figure.vox", "--poses", "poses.toml", "--view=front,back", "--look=game"))
 
     def test_a_broken_job_does_not_stop_the_rest(self):
         self.write("suite.toml", '[[job]]\nname = "gone"\nfiles = "gone.vox"\n' + SUITE[18:])
@@ -24,8 +24,9 @@ class Run(SuiteTest):
         self.assertEqual(set(self.files("out")), {"index.html", "poses.png"})
 
     def test_two_jobs_cannot_write_one_file(self):
-        self.append("suite.toml", '[[job]]\nname = "b"\nfiles = "figure.vox"\nout = "./poses.png"\n')
-        self.assertIn("both write", self.voxrender("run", "suite.toml", "-o", "out", status=2).stderr)
+        self.append("suite.toml", '[[job]]\nname = "b"\nfiles = "a.vox"\nout = "./poses.png"\n')
+        result = self.voxrender("run", "suite.toml", "-o", "out", status=2)
+        self.assertIn("both write", result.stderr)
         self.assertFalse((self.folder / "out").exists())
 
 

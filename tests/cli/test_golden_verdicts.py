@@ -84,7 +84,7 @@ class AgainstGoldens(SuiteTest):
         self.edit_voxel("torso", (15, 14, 25), 3)
         self.assertEqual(self.failures(), FRONTS)
         cell = self.cells()["poses/stand/front"]
-        # One face of 4x4 pixels, whose red and blue go from 0xc0 and 0x30 to the reverse, times 0.72.
+        # One face of 4x4 pixels, whose red falls from 0xc0 to 0x30, both times 0.72.
         self.assertEqual((cell["pixels"], cell["largest"]), (16, 138 - 34))
         self.assertEqual(cell["bounds"], [0, -104, 4, 4])
         self.assertEqual((cell["changes"], cell["causes"]), ({"torso": ["color"]}, ["art"]))
