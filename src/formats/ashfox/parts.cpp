@@ -191,8 +191,8 @@ std::vector<Part> make_parts(const std::vector<Solid>& solids,
                              .joint = solid.joint});
         }
     }
-    std::ranges::stable_partition(
-        parts, [](const Part& part) { return part.shape->boxes.front().high.z > 0; });
+    std::stable_partition(parts.begin(), parts.end(),
+                          [](const Part& part) { return part.shape->boxes.front().high.z > 0; });
     rank_parts(parts);
     return parts;
 }
