@@ -1,10 +1,11 @@
-// A look turns what the camera sees into light. It never reads a colour that a recolor can change,
-// so one trace serves every palette.
+// A look turns what the camera sees into light. Its `shade` never reads a colour that a recolor can
+// change, so one trace serves every palette. A look that must read them has `paint` instead.
 #pragma once
 
 #include <span>
 #include <string_view>
 
+#include "shaders/painting.h"
 #include "trace/sun.h"
 #include "trace/tile.h"
 
@@ -36,6 +37,7 @@ struct Look {
     std::string_view summary;
     int version = 1;  // Raise it whenever the look's pixels change: golden reports say so.
     void (*shade)(const Surroundings&, const Tile&, Shaded&) = nullptr;
+    void (*paint)(const Painting&, const TakeTile&) = nullptr;
     Rgba (*tone)(Rgba color) = nullptr;  // Adjusts the palette before it is lit.
     bool lit = false;                    // It wants the sun, and sees through glass.
     bool data = false;                   // A pixel takes one sample's colour, never a blend.
@@ -44,6 +46,7 @@ struct Look {
 extern const Look studio_look;
 extern const Look game_look;
 extern const Look flat_look;
+extern const Look path_look;
 extern const Look parts_look;
 extern const Look slots_look;
 extern const Look normal_look;

@@ -8,6 +8,14 @@
 
 namespace voxrender {
 
+inline void set_ray(Rays& rays, int i, glm::vec3 origin, glm::vec3 direction, float far) {
+    for (int axis = 0; axis < 3; ++axis) {
+        rays.origin[axis][i] = origin[axis];
+        rays.direction[axis][i] = direction[axis];
+    }
+    rays.far[i] = far;
+}
+
 // As find_hits and find_blockers, over all of the stage's boxes. `rays.near` is not negative.
 void trace_hits(const Stage& stage, Seen seen, Rays& rays, Hits& hits);
 void trace_blockers(const Stage& stage, Seen seen, Rays& rays);

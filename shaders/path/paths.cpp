@@ -1,0 +1,240 @@
+#include "shaders/path/paths.h"
+
+#include <algorithm>
+
+#include "shaders/path/optics.h"
+#include "trace/sky.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int most_steps = 48;
+// A path that weighs more than this in its pixel takes every branch, and not one at random.
+constexpr float splitting_weight = 0.3F;
+// A path that weighs less goes on only by chance, and then weighs this much.
+constexpr float roulette_weight = 0.4F;
+constexpr float blurry_roughness = 0.25F;
+// One alpha cannot tint what is behind it, so coloured glass is taken to stand before this grey.
+constexpr float backdrop = 0.7F;
+constexpr float floor_sun_shadow = 0.3F;
+constexpr float floor_sky_shadow = 0.5F;
+
+enum Purpose : std::uint8_t { for_sun, for_bounce, for_branch, for_luck, for_lamp, for_facet, purposes };
+
+glm::vec2 draw(const Path& path, Purpose purpose) {
+    return lattice_place(shuffled(path.sample, path.steps * purposes + purpose));
+}
+
+glm::vec3 sample_sun(const World& world, const Path& path) {
+    return world.sun_points[shuffled(path.sample, path.steps * purposes + for_sun) >> (32 - sun_bits)];
+}
+
+float largest(glm::vec3 v) {
+    return std::max(std::max(v.x, v.y), v.z);
+}
+
+glm::vec4* sum_of(const Path& path) {
+    return path.patch != nullptr ? &path.patch->light : &path.pixel->sharp;
+}
+
+// From here on the path gathers light for the patch of its route.
+void open_patch(Path& path) {
+    if (path.patch != nullptr || path.sight == Sight::bounced) return;
+    path.patch = patch_on(*path.pixel, path.route);
+    if (path.patch == nullptr) return;
+    path.patch->samples += 1;
+    path.patch->color += glm::vec4(path.weight, 0);
+    path.weight = glm::vec3(1);
+}
+
+inline void go_on(Path& path, Queues& queues) {
+    const float chance = largest(path.weight) / roulette_weight;
+    if (path.sight == Sight::bounced && chance < 1) {
+        if (draw(path, for_luck).y >= chance) return;
+        path.weight /= chance;
+    }
+    if (++path.steps < most_steps) queues.paths.push_back(path);
+}
+
+inline void probe_sun(const World& world, const Path& path, glm::vec3 to_sun, float share,
+               Queues& queues) {
+    if (share <= 0 || world.daylight.sun.g == 0) return;
+    const glm::vec4 light(path.weight * world.daylight.sun * share, 0);
+    queues.sun_probes.emplace_back(path.origin, to_sun, unlimited, light, sum_of(path), path.glass);
+}
+
+void add_glow(const World& world, const Path& path, const Spot& spot, int material) {
+    const glm::vec3 glow = path.weight * world.glows[material];
+    if (path.sight == Sight::bounced) {
+        const bool sampled = !world.emitters.lamps.empty();
+        *sum_of(path) += glm::vec4(glow, 0) * (sampled ? share_of_bounces(path.last_bounce, spot) : 1);
+    } else if (path.patch != nullptr) {
+        path.patch->light += glm::vec4(glow, 0);
+    } else {
+        // A little over its palette colour, so that it keeps its hue and has smooth edges.
+        const glm::vec3 shown = glm::min(glow, glm::min(world.colors[material] * 1.5F, 1.0F));
+        path.pixel->sharp += glm::vec4(shown, 0);
+        path.pixel->glare += glow - shown;
+    }
+}
+
+// `path` is at the surface, and its weight includes the surface's colour.
+void scatter(const World& world, Path& path, glm::vec3 normal, Queues& queues) {
+    path.direction = cosine_direction(normal, draw(path, for_bounce));
+    const glm::vec3 to_sun = sample_sun(world, path);
+    probe_sun(world, path, to_sun, glm::dot(normal, to_sun), queues);
+    open_patch(path);
+    path.sight = Sight::bounced;
+    path.last_bounce = {path.origin, normal};
+    if (!world.emitters.lamps.empty()) {
+        const auto lamp =
+            sample_emitters(world.emitters, path.last_bounce, draw(path, for_luck).x, draw(path, for_lamp));
+        if (lamp) {
+            queues.other_probes.emplace_back(path.origin, lamp->direction, lamp->distance,
+                                           glm::vec4(path.weight * lamp->light, 0), sum_of(path),
+                                           path.glass);
+        }
+    }
+    go_on(path, queues);
+}
+
+// `path` is at the surface, and its weight includes the reflectance.
+void mirror(const World& world, Path& path, glm::vec3 normal, glm::vec3 facet, float roughness,
+            Queues& queues) {
+    if (path.sight != Sight::bounced) {
+        const glm::vec3 to_sun = sample_sun(world, path);
+        const float shine = highlight(path.direction, to_sun, normal, roughness);
+        probe_sun(world, path, to_sun, shine, queues);
+        path.sight = Sight::mirrored;
+    }
+    path.route = mix_bits(path.route, for_facet);
+    if (roughness >= blurry_roughness) open_patch(path);
+    path.direction = reflected(path.direction, facet, normal);
+    go_on(path, queues);
+}
+
+// Calls take(branch, path) for one branch, picked by `shares`, or for each with its share.
+template <std::size_t Count, class Take>
+void branch(const Path& path, const std::array<float, Count>& shares, Take take) {
+    const bool splits = path.patch == nullptr && path.sight != Sight::bounced &&
+                        largest(path.weight) > splitting_weight;
+    float choice = splits ? 0 : draw(path, for_branch).x;
+    for (std::size_t i = 0; i < Count; ++i) {
+        if (shares[i] <= 0) continue;
+        if (splits) {
+            Path part = path;
+            part.weight *= shares[i];
+            take(i, part);
+        } else if ((choice -= shares[i]) < 0) {
+            return take(i, path);
+        }
+    }
+}
+
+void shade_floor_under(const World& world, const Path& path, float clearness, Queues& queues) {
+    if (path.direction.z > -1e-4F) return;
+    Patch* patch = patch_on(*path.pixel, 0);
+    const glm::vec3 place = path.origin - path.direction * (path.origin.z / path.direction.z);
+    const glm::vec3 origin(place.x, place.y, skin);
+    glm::vec4* sharp = &path.pixel->sharp;
+    queues.sun_probes.emplace_back(origin, sample_sun(world, path), unlimited,
+                                 glm::vec4(0, 0, 0, -clearness * floor_sun_shadow), sharp, 0);
+    if (patch == nullptr) return;
+    patch->samples += 1;
+    patch->color.a += clearness;
+    queues.other_probes.emplace_back(origin, cosine_direction({0, 0, 1}, draw(path, for_bounce)),
+                                   sky_reach, glm::vec4(0, 0, 0, floor_sky_shadow), &patch->light, 0);
+}
+
+// A surface with metal or glass in it.
+void meet_shiny(const World& world, const Path& path, const Landing& landing, glm::vec3 on_surface,
+                Queues& queues) {
+    const Face& face = landing.face;
+    const Material& material = (*world.painting.stage.scene.materials)[face.material];
+    const glm::vec3 color = world.colors[face.material];
+    const glm::vec3 facet =
+        sample_facet(path.direction, face.normal, material.roughness, draw(path, for_facet));
+    const float cosine = std::clamp(-glm::dot(path.direction, facet), 0.0F, 1.0F);
+    const float glass = material.transparency;
+    // After a bounce, metal is taken as matt: the light that it focuses would only be speckle.
+    const float metal = path.sight == Sight::bounced ? 0 : (1 - glass) * material.metalness;
+    const float glint = glass * glass_reflectance(cosine, material.refractive_index);
+
+    enum : std::uint8_t { matt, metallic, glinting, entering };
+    const std::array shares = {1 - glass - metal, metal, glint, glass - glint};
+    branch(path, shares, [&](int kind, Path next) {
+        if (kind == matt) {
+            next.weight *= color;
+            return scatter(world, next, face.normal, queues);
+        }
+        if (kind != entering) {
+            if (kind == metallic) next.weight *= metal_reflectance(cosine, color);
+            return mirror(world, next, face.normal, facet, material.roughness, queues);
+        }
+        next.weight *= glass_tint(world, face.material);
+        next.origin = on_surface - face.normal * skin;
+        next.direction = refracted(path.direction, facet, face.normal, material.refractive_index);
+        next.glass = face.material;
+        next.glass_box = landing.box;
+        go_on(next, queues);
+    });
+}
+
+}  // namespace
+
+void meet_surface(const World& world, Path& path, const Landing& landing, Queues& queues) {
+    const Stage& stage = world.painting.stage;
+    const Face& face = landing.face;
+    const Material& material = (*stage.scene.materials)[face.material];
+    const float distance = landing.distance - stage.bodies[face.body].bias;
+    const glm::vec3 place = path.origin + path.direction * distance;
+    if (path.glass != 0 && material.transparency > 0) {  // More of the same body of glass.
+        path.origin = place - face.normal * skin;
+        path.glass_box = landing.box;
+        return queues.paths.push_back(path);
+    }
+    if (material.emission > 0) add_glow(world, path, {place, face.normal}, face.material);
+
+    // Back along the ray, clear of any surface that a bias passed over.
+    const float back = path.steps == 0 ? max_bias : std::min(max_bias, distance / 2);
+    path.origin = place - path.direction * back + face.normal * skin;
+    path.route = mix_bits(mix_bits(path.route, face.body * 8 + face.side), face.cell[face.side / 2]);
+    if (material.metalness > 0 || material.transparency > 0) {
+        return meet_shiny(world, path, landing, place, queues);
+    }
+    path.weight *= world.colors[face.material];
+    scatter(world, path, face.normal, queues);
+}
+
+void leave_glass(const World& world, const Path& path, const Spot& exit, Queues& queues) {
+    const Material& material = (*world.painting.stage.scene.materials)[path.glass];
+    const float ratio = 1 / material.refractive_index;
+    const glm::vec3 facet =
+        sample_facet(path.direction, exit.normal, material.roughness, draw(path, for_facet));
+    const float kept =
+        glass_reflectance(std::clamp(-glm::dot(path.direction, facet), 0.0F, 1.0F), ratio);
+    branch(path, std::array{kept, 1 - kept}, [&](int leaves, Path next) {
+        if (leaves == 1) {
+            next.origin = exit.place - exit.normal * skin;
+            next.direction = refracted(path.direction, facet, exit.normal, ratio);
+            next.weight *= glass_tint(world, path.glass);
+            next.glass = 0;
+        } else {
+            next.origin = exit.place + exit.normal * skin;
+            next.direction = reflected(path.direction, facet, exit.normal);
+        }
+        go_on(next, queues);
+    });
+}
+
+void escape(const World& world, const Path& path, Queues& queues) {
+    if (path.sight != Sight::clear) {
+        *sum_of(path) += glm::vec4(path.weight * sky_light(world.daylight, path.direction), 0);
+        return;
+    }
+    const float clearness = -largest(-path.weight);
+    path.pixel->sharp += glm::vec4((path.weight - clearness) * backdrop, clearness);
+    if (world.painting.floor) shade_floor_under(world, path, clearness, queues);
+}
+
+}  // namespace voxrender

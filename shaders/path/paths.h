@@ -1,0 +1,89 @@
+// Paths of light, followed backwards from the camera. All of a tile's paths take each step
+// together, so that their rays are traced in batches.
+#pragma once
+
+#include <vector>
+
+#include "shaders/path/daylight.h"
+#include "shaders/path/emitters.h"
+#include "shaders/path/film.h"
+#include "shaders/path/sampler.h"
+
+namespace voxrender {
+
+inline constexpr int sun_bits = 10;
+
+// What all paths of a picture share.
+struct World {
+    const Painting& painting;
+    Daylight daylight;
+    std::vector<glm::vec3> colors;  // Linear, by material.
+    std::vector<glm::vec3> glows;
+    Emitters emitters;
+    std::vector<glm::vec3> sun_points;  // Directions: 2^sun_bits lattice places on its disc.
+};
+
+enum class Sight : std::uint8_t {
+    clear,     // From the camera, through nothing but glass: the backdrop shows.
+    mirrored,  // By way of a reflection.
+    bounced,   // By way of a matt surface, which has sampled the lights itself.
+};
+
+struct Path {
+    glm::vec3 origin{0.0F};
+    glm::vec3 direction{0.0F};
+    glm::vec3 weight{1.0F};
+    Spot last_bounce;
+    FilmPixel* pixel = nullptr;
+    Patch* patch = nullptr;   // Takes its light, once it has one.
+    std::uint32_t route = 0;  // A hash of the planes that it met before that.
+    SampleId sample = 0;
+    std::uint32_t glass_box = 0;  // What it is in, while `glass` is not 0.
+    std::uint16_t glass = 0;      // A material.
+    std::uint8_t steps = 0;
+    Sight sight = Sight::clear;
+};
+
+// A ray that asks how much light gets through. `sum` gains the colour of `light` if it does, and
+// its alpha if it does not.
+struct Probe {
+    Probe(glm::vec3 from, glm::vec3 along, float reach, glm::vec4 carried, glm::vec4* total, std::uint16_t within)
+        : origin(from), direction(along), far(reach), light(carried), sum(total), glass(within) {}
+
+    glm::vec3 origin;
+    glm::vec3 direction;
+    float far;
+    glm::vec4 light;
+    glm::vec4* sum;
+    std::uint16_t glass;  // What it starts in.
+};
+
+// The rays that are still to be traced.
+struct Queues {
+    std::vector<Path> paths;
+    std::vector<Probe> sun_probes;  // Nearly parallel.
+    std::vector<Probe> other_probes;
+};
+
+// Where a path's ray ended.
+struct Landing {
+    const Face& face;
+    std::uint32_t box;
+    float distance;
+};
+
+// Each of these adds the light that a path has found, and queues the rays that follow from it.
+void meet_surface(const World& world, Path& path, const Landing& landing, Queues& queues);
+void leave_glass(const World& world, const Path& path, const Spot& exit, Queues& queues);
+void escape(const World& world, const Path& path, Queues& queues);
+
+// What is left of light that crosses one surface of a glass. A pane has two, and so shows the
+// palette's colour.
+[[nodiscard]] inline glm::vec3 glass_tint(const World& world, int material) {
+    return glm::sqrt(world.colors[material]);
+}
+
+// Paths keep this far from the surfaces that they leave.
+inline constexpr float skin = 1.0F / 256;
+
+}  // namespace voxrender

@@ -1,0 +1,173 @@
+#include "shaders/path/tracer.h"
+
+#include <algorithm>
+
+#include "shaders/path/glass.h"
+#include "trace/bvh.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int samples_at_once = 16;
+// Only glass cut into very many boxes takes more rounds than a path has steps.
+constexpr int most_rounds = 1000;
+
+struct Workbench {
+    Tile tile;
+    Queues queues;
+    std::vector<Path> paths;
+};
+
+// The same in every pixel, so that edges carry no noise, and off the exact fractions.
+glm::vec2 place_in_pixel(int sample, int samples) {
+    const glm::vec2 place =
+        lattice_place(reversed_bits(sample)) + 0.5F / float(std::bit_ceil(unsigned(samples)));
+    return place * 0.98F + glm::vec2(0.0081F, 0.0117F);
+}
+
+// Readies rays for `items`, each aimed by aim(ray, item).
+template <class Item, class Aim>
+void aim_rays(Rays& rays, std::span<Item> items, Aim aim) {
+    rays.count = (items.size() + ray_group - 1) & -ray_group;
+    rays.near = 0;
+    rays.parallel = false;
+    for (std::size_t i = 0; i < items.size(); ++i) aim(i, items[i]);
+    for (int i = items.size(); i < rays.count; ++i) set_ray(rays, i, {}, {0, 0, 1}, blocked);
+}
+
+template <class Item, class Trace>
+void in_batches(std::vector<Item>& items, Trace trace) {
+    for (std::span<Item> left = items; !left.empty();) {
+        const std::size_t count = std::min<std::size_t>(left.size(), batch_size);
+        trace(left.first(count));
+        left = left.subspan(count);
+    }
+    items.clear();
+}
+
+// Light goes straight through glass, tinted by the nearest.
+void trace_probes(const World& world, std::span<const Probe> probes, Tile& tile) {
+    const Stage& stage = world.painting.stage;
+    Rays& rays = tile.rays;
+    aim_rays(rays, probes, [&](int i, const Probe& probe) {
+        set_ray(rays, i, probe.origin, probe.direction, probe.far);
+    });
+    begin_rays(rays, tile.hits);
+    trace_blockers(stage, Seen::opaque, rays);
+    if (stage.has_glass) {
+        trace_hits(stage, Seen::glass, rays, tile.hits);
+        find_faces(stage, tile);
+    }
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        const Probe& probe = probes[i];
+        glm::vec3 through(rays.far[i] == blocked ? 0.0F : 1.0F);
+        if (probe.glass != 0) {
+            through *= glass_tint(world, probe.glass) *
+                       (*stage.scene.materials)[probe.glass].transparency;
+        } else if (stage.has_glass && tile.face[i] != 0) {
+            const int glass = tile.faces[tile.face[i]].material;
+            through *= world.colors[glass] * (*stage.scene.materials)[glass].transparency;
+        }
+        *probe.sum += probe.light * glm::vec4(through, 1 - (through.x + through.y + through.z) / 3);
+    }
+}
+
+Landing landing_of(const Tile& tile, int ray) {
+    return {tile.faces[tile.face[ray]], std::uint32_t(tile.hits.box_side[ray] / 8),
+            tile.rays.far[ray]};
+}
+
+void trace_paths(const World& world, std::span<Path> paths, Tile& tile, Queues& queues) {
+    const Stage& stage = world.painting.stage;
+    std::array<Spot, batch_size> exits;
+    aim_rays(tile.rays, paths, [&](int i, Path& path) {
+        float far = unlimited;
+        if (path.glass != 0) {
+            const StageBox& box = stage.boxes[path.glass_box];
+            const GlassExit exit = glass_exit(stage, box, path.origin, path.direction);
+            path.origin = exit.start;
+            exits[i] = {exit.start + path.direction * exit.distance, exit.normal};
+            // Far enough to find whatever touches the glass there.
+            far = exit.distance + max_bias + skin;
+        }
+        set_ray(tile.rays, i, path.origin, path.direction, far);
+    });
+    begin_rays(tile.rays, tile.hits);
+    trace_hits(stage, Seen::all, tile.rays, tile.hits);
+    find_faces(stage, tile);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        if (tile.face[i] != 0) {
+            meet_surface(world, paths[i], landing_of(tile, i), queues);
+        } else if (paths[i].glass != 0) {
+            leave_glass(world, paths[i], exits[i], queues);
+        } else {
+            escape(world, paths[i], queues);
+        }
+    }
+}
+
+void finish_paths(const World& world, Workbench& bench) {
+    Queues& queues = bench.queues;
+    for (int round = 0; round < most_rounds; ++round) {
+        for (std::vector<Probe>* queue : {&queues.sun_probes, &queues.other_probes}) {
+            in_batches(*queue, [&](auto probes) { trace_probes(world, probes, bench.tile); });
+        }
+        if (queues.paths.empty()) return;
+        std::swap(bench.paths, queues.paths);
+        in_batches(bench.paths,
+                   [&](std::span<Path> paths) { trace_paths(world, paths, bench.tile, queues); });
+    }
+    queues = {};
+}
+
+// Starts a path from each camera ray of the bench's tile, whose first plane is sample `first`.
+void start_paths(const World& world, std::span<const SampleId> pixel_ids, int first,
+                 Workbench& bench, FilmTile& film) {
+    const Tile& tile = bench.tile;
+    for (int i = 0; i < tile.rays.count; ++i) {
+        const int line = i / tile_side;
+        const int pixel = line / tile.planes * tile_side + i % tile_side;
+        Path path{.origin = tile.rays.origin_of(i),
+                  .direction = tile.rays.direction_of(i),
+                  .pixel = &film[pixel],
+                  .sample = pixel_ids[pixel] + reversed_bits(first + line % tile.planes)};
+        const float length = tile.rays.parallel ? 1 : glm::length(path.direction);
+        path.direction /= length;
+        if (tile.face[i] == 0) {
+            escape(world, path, bench.queues);
+            continue;
+        }
+        Landing landing = landing_of(tile, i);
+        const float bias = world.painting.stage.bodies[landing.face.body].bias;
+        landing.distance = (landing.distance - bias) * length + bias;
+        meet_surface(world, path, landing, bench.queues);
+    }
+}
+
+}  // namespace
+
+std::unique_ptr<FilmTile> expose_tile(const World& world, const View& view, glm::ivec2 corner,
+                                      std::span<const Footprint> boxes) {
+    thread_local const auto bench = std::make_unique<Workbench>();
+    const Painting& painting = world.painting;
+    auto film = std::make_unique<FilmTile>();
+    std::array<SampleId, tile_pixels> pixel_ids{};
+    for (int i = 0; i < tile_pixels; ++i) {
+        pixel_ids[i] =
+            first_sample(corner + glm::ivec2(i % tile_side, i / tile_side), painting.samples);
+    }
+    for (int first = 0; first < painting.samples; first += max_planes) {
+        std::array<glm::vec2, max_planes> places{};
+        const int planes = std::min(max_planes, painting.samples - first);
+        for (int i = 0; i < planes; ++i) places[i] = place_in_pixel(first + i, painting.samples);
+        aim_tile(view, corner, std::span(places).first(planes), bench->tile);
+        trace_tile(painting.stage, boxes, Seen::all, bench->tile);
+        find_faces(painting.stage, bench->tile);
+        start_paths(world, pixel_ids, first, *bench, *film);
+        const int done = first + planes;
+        if (done % samples_at_once == 0 || done == painting.samples) finish_paths(world, *bench);
+    }
+    return film;
+}
+
+}  // namespace voxrender
