@@ -101,6 +101,7 @@ const Look path_look{
     .paint = [](const Painting& painting,
                 const TakeTile& take) { trace_picture(painting, daylight_of(painting), take); },
     .tone = [](Rgba color) { return studio_look.tone(color); },
-    .lit = true};
+    .lit = true,
+    .sun_softness_degrees = 3};
 
 }  // namespace voxrender

@@ -19,14 +19,23 @@ constexpr float backdrop = 0.7F;
 constexpr float floor_sun_shadow = 0.3F;
 constexpr float floor_sky_shadow = 0.5F;
 
-enum Purpose : std::uint8_t { for_sun, for_bounce, for_branch, for_luck, for_lamp, for_facet, purposes };
+enum Purpose : std::uint8_t {
+    for_sun,
+    for_bounce,
+    for_branch,
+    for_luck,
+    for_lamp,
+    for_facet,
+    purposes
+};
 
 glm::vec2 draw(const Path& path, Purpose purpose) {
     return lattice_place(shuffled(path.sample, path.steps * purposes + purpose));
 }
 
 glm::vec3 sample_sun(const World& world, const Path& path) {
-    return world.sun_points[shuffled(path.sample, path.steps * purposes + for_sun) >> (32 - sun_bits)];
+    return world
+        .sun_points[shuffled(path.sample, path.steps * purposes + for_sun) >> (32 - sun_bits)];
 }
 
 float largest(glm::vec3 v) {
@@ -57,7 +66,7 @@ inline void go_on(Path& path, Queues& queues) {
 }
 
 inline void probe_sun(const World& world, const Path& path, glm::vec3 to_sun, float share,
-               Queues& queues) {
+                      Queues& queues) {
     if (share <= 0 || world.daylight.sun.g == 0) return;
     const glm::vec4 light(path.weight * world.daylight.sun * share, 0);
     queues.sun_probes.emplace_back(path.origin, to_sun, unlimited, light, sum_of(path), path.glass);
@@ -67,7 +76,8 @@ void add_glow(const World& world, const Path& path, const Spot& spot, int materi
     const glm::vec3 glow = path.weight * world.glows[material];
     if (path.sight == Sight::bounced) {
         const bool sampled = !world.emitters.lamps.empty();
-        *sum_of(path) += glm::vec4(glow, 0) * (sampled ? share_of_bounces(path.last_bounce, spot) : 1);
+        *sum_of(path) +=
+            glm::vec4(glow, 0) * (sampled ? share_of_bounces(path.last_bounce, spot) : 1);
     } else if (path.patch != nullptr) {
         path.patch->light += glm::vec4(glow, 0);
     } else {
@@ -87,12 +97,12 @@ void scatter(const World& world, Path& path, glm::vec3 normal, Queues& queues) {
     path.sight = Sight::bounced;
     path.last_bounce = {path.origin, normal};
     if (!world.emitters.lamps.empty()) {
-        const auto lamp =
-            sample_emitters(world.emitters, path.last_bounce, draw(path, for_luck).x, draw(path, for_lamp));
+        const auto lamp = sample_emitters(world.emitters, path.last_bounce, draw(path, for_luck).x,
+                                          draw(path, for_lamp));
         if (lamp) {
             queues.other_probes.emplace_back(path.origin, lamp->direction, lamp->distance,
-                                           glm::vec4(path.weight * lamp->light, 0), sum_of(path),
-                                           path.glass);
+                                             glm::vec4(path.weight * lamp->light, 0), sum_of(path),
+                                             path.glass);
         }
     }
     go_on(path, queues);
@@ -131,6 +141,13 @@ void branch(const Path& path, const std::array<float, Count>& shares, Take take)
     }
 }
 
+// Returns how much of the path's light is left out, for whatever the picture is laid over.
+float show_backdrop(const Path& path) {
+    const float clearness = -largest(-path.weight);
+    path.pixel->sharp += glm::vec4((path.weight - clearness) * backdrop, clearness);
+    return clearness;
+}
+
 void shade_floor_under(const World& world, const Path& path, float clearness, Queues& queues) {
     if (path.direction.z > -1e-4F) return;
     Patch* patch = patch_on(*path.pixel, 0);
@@ -138,12 +155,13 @@ void shade_floor_under(const World& world, const Path& path, float clearness, Qu
     const glm::vec3 origin(place.x, place.y, skin);
     glm::vec4* sharp = &path.pixel->sharp;
     queues.sun_probes.emplace_back(origin, sample_sun(world, path), unlimited,
-                                 glm::vec4(0, 0, 0, -clearness * floor_sun_shadow), sharp, 0);
+                                   glm::vec4(0, 0, 0, -clearness * floor_sun_shadow), sharp, 0);
     if (patch == nullptr) return;
     patch->samples += 1;
     patch->color.a += clearness;
     queues.other_probes.emplace_back(origin, cosine_direction({0, 0, 1}, draw(path, for_bounce)),
-                                   sky_reach, glm::vec4(0, 0, 0, floor_sky_shadow), &patch->light, 0);
+                                     sky_reach, glm::vec4(0, 0, 0, floor_sky_shadow), &patch->light,
+                                     0);
 }
 
 // A surface with metal or glass in it.
@@ -188,6 +206,10 @@ void meet_surface(const World& world, Path& path, const Landing& landing, Queues
     const Material& material = (*stage.scene.materials)[face.material];
     const float distance = landing.distance - stage.bodies[face.body].bias;
     const glm::vec3 place = path.origin + path.direction * distance;
+    if (path.sight == Sight::clear && stage.scene.parts[face.part].held_out) {
+        show_backdrop(path);
+        return;
+    }
     if (path.glass != 0 && material.transparency > 0) {  // More of the same body of glass.
         path.origin = place - face.normal * skin;
         path.glass_box = landing.box;
@@ -198,7 +220,8 @@ void meet_surface(const World& world, Path& path, const Landing& landing, Queues
     // Back along the ray, clear of any surface that a bias passed over.
     const float back = path.steps == 0 ? max_bias : std::min(max_bias, distance / 2);
     path.origin = place - path.direction * back + face.normal * skin;
-    path.route = mix_bits(mix_bits(path.route, face.body * 8 + face.side), face.cell[face.side / 2]);
+    path.route =
+        mix_bits(mix_bits(path.route, face.body * 8 + face.side), face.cell[face.side / 2]);
     if (material.metalness > 0 || material.transparency > 0) {
         return meet_shiny(world, path, landing, place, queues);
     }
@@ -232,8 +255,7 @@ void escape(const World& world, const Path& path, Queues& queues) {
         *sum_of(path) += glm::vec4(path.weight * sky_light(world.daylight, path.direction), 0);
         return;
     }
-    const float clearness = -largest(-path.weight);
-    path.pixel->sharp += glm::vec4((path.weight - clearness) * backdrop, clearness);
+    const float clearness = show_backdrop(path);
     if (world.painting.floor) shade_floor_under(world, path, clearness, queues);
 }
 

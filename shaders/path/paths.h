@@ -47,7 +47,8 @@ struct Path {
 // A ray that asks how much light gets through. `sum` gains the colour of `light` if it does, and
 // its alpha if it does not.
 struct Probe {
-    Probe(glm::vec3 from, glm::vec3 along, float reach, glm::vec4 carried, glm::vec4* total, std::uint16_t within)
+    Probe(glm::vec3 from, glm::vec3 along, float reach, glm::vec4 carried, glm::vec4* total,
+          std::uint16_t within)
         : origin(from), direction(along), far(reach), light(carried), sum(total), glass(within) {}
 
     glm::vec3 origin;

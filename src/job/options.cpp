@@ -175,7 +175,8 @@ std::vector<Option> camera_options(JobOptions& job) {
     };
 }
 
-std::vector<Option> look_options(RenderSettings& settings) {
+std::vector<Option> look_options(JobOptions& job) {
+    RenderSettings& settings = job.settings;
     std::vector<std::string> looks;
     for (const Look* look : all_looks()) looks.emplace_back(look->name);
     Sun& sun = settings.sun;
@@ -185,6 +186,9 @@ std::vector<Option> look_options(RenderSettings& settings) {
              settings.look = all_looks()[choice_value(value, "look", looks)];
          }},
         whole_option("aa", "N x N samples a pixel (2)", settings.aa, 1, 8),
+        whole_option("samples", "Paths a pixel, for --look path (32)", settings.samples, 1, 16384),
+        number_option("daylight", "N", "A factor on sun and sky, for --look path (1)",
+                      settings.daylight, 0, 10),
         {"ground", "", "Add the shadow on the floor",
          [&](const OptionValue& value) {
              if (settings.ground == Ground::shadow_alone) return;
@@ -201,8 +205,8 @@ std::vector<Option> look_options(RenderSettings& settings) {
         number_option("sun-elevation", "DEG",
                       fmt::format("90 is overhead ({:g})", Sun().elevation_degrees),
                       sun.elevation_degrees, 1, 90),
-        number_option("sun-softness", "DEG", "The radius of the sun's disc (0)",
-                      sun.softness_degrees, 0, 30),
+        number_option("sun-softness", "DEG", "The radius of the sun's disc (0; 3 for path)",
+                      job.sun_softness_degrees, 0, 30),
     };
 }
 
@@ -241,9 +245,9 @@ std::vector<Option> layout_options(JobOptions& job) {
 
 std::vector<Option> job_options(JobOptions& job) {
     std::vector<Option> options;
-    for (const auto& group : {camera_options(job), pose_options(job.actor), color_options(job),
-                              look_options(job.settings), outline_options(job.settings.outline),
-                              layout_options(job), model_options(job)}) {
+    for (const auto& group :
+         {camera_options(job), pose_options(job.actor), color_options(job), look_options(job),
+          outline_options(job.settings.outline), layout_options(job), model_options(job)}) {
         options.insert(options.end(), group.begin(), group.end());
     }
     options.push_back(

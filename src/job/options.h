@@ -43,7 +43,8 @@ struct JobOptions {
     std::optional<glm::ivec2> size;
     std::optional<glm::ivec2> anchor;  // In the cell.
     bool may_lower_scale = true;  // When a cell would pass the size limit; otherwise, an error.
-    RenderSettings settings;      // All but the window.
+    RenderSettings settings;      // All but the window, and the sun's softness.
+    std::optional<double> sun_softness_degrees;
     bool holdout = false;
     bool still = false;  // A turntable that does not turn.
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "render/painted.h"
 #include "render/render.h"
 
 namespace voxrender {
@@ -30,6 +31,19 @@ constexpr std::array<Pass, 4> passes = {{
     {&slots_look, 9, [](Rgba pixel, float* id) { *id = pixel.r; }},
 }};
 
+// Turns a painted look's eight-bit colours back into the light that they stand for.
+void restore_light(const Plan& plan, const PageCell& cell, const Shot& shot, FloatImage& image) {
+    const Rect window = plan.settings.window;
+    RenderSettings settings = plan.settings;
+    settings.window = cell.trimmed.value_or(window);
+    paint_lost_light(shot, settings, [&](glm::ivec2 pixel, glm::vec3 light) {
+        const glm::ivec2 at = cell.corner + pixel - glm::ivec2(window.x, window.y);
+        float* rgb =
+            &image.samples[(std::size_t(at.y) * image.width + at.x) * image.channels.size()];
+        for (int i = 0; i < 3; ++i) rgb[i] = std::max(rgb[i] + light[i], 0.0F);
+    });
+}
+
 }  // namespace
 
 FloatImage with_passes(const Plan& plan, const Page& page, const Canvas& color) {
@@ -42,6 +56,9 @@ FloatImage with_passes(const Plan& plan, const Page& page, const Canvas& color) 
 
     const std::vector<Shot> shots = page_shots(plan, page);
     const Rect window = plan.settings.window;
+    for (std::size_t i = 0; plan.settings.look->paint != nullptr && i < shots.size(); ++i) {
+        restore_light(plan, page.cells[i], shots[i], image);
+    }
     for (const Pass& pass : passes) {
         const RenderSettings settings{.look = pass.look, .aa = plan.settings.aa, .window = window};
         render_shots(shots, settings, [&](std::size_t shot, const Sprite& whole) {

@@ -95,6 +95,8 @@ void add_cells(Plan& plan, const Take& take, const std::vector<NamedCamera>& cam
 // All but the scale and the window.
 Plan plan_cells(const JobOptions& options, AssetCache& cache, const Reporter& reporter) {
     Plan plan{.options = options, .settings = options.settings};
+    plan.settings.sun.softness_degrees =
+        options.sun_softness_degrees.value_or(options.settings.look->sun_softness_degrees);
     std::vector<CastMember> cast = load_cast(plan, cache, reporter);
     const std::vector<NamedCamera> cameras = job_cameras(options);
     const std::size_t pose_axis = plan.axes.size();

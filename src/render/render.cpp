@@ -6,6 +6,7 @@
 
 #include "image/parallel.h"
 #include "render/outline.h"
+#include "render/painted.h"
 #include "render/sampling.h"
 
 namespace voxrender {
@@ -51,6 +52,7 @@ Sprite blank_sprite(Rect area) {
 }
 
 Sprite render_plain(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
+    if (settings.look->paint != nullptr) return paint_sprite(stage, shot, settings);
     const std::vector<Rgba> colors = shot_colors(shot, *settings.look);
     Sprite sprite = blank_sprite(drawn_area(shot, settings));
     sample_view(stage, shot.camera, settings, rect_of(sprite),
@@ -97,7 +99,11 @@ Sprite resolve_trace(const Trace& trace, const Shot& shot, const RenderSettings&
 void render_shots(std::span<const Shot> shots, const RenderSettings& settings,
                   const std::function<void(std::size_t, Sprite)>& take) {
     each_view(shots, [&](const Stage& stage, const Indices& alike) {
-        if (alike.size() == 1) return take(alike[0], render_once(stage, shots[alike[0]], settings));
+        if (alike.size() == 1 || settings.look->paint != nullptr) {
+            return for_each_index(alike.size(), [&](std::size_t i) {
+                take(alike[i], render_once(stage, shots[alike[i]], settings));
+            });
+        }
         const Trace trace = trace_view(stage, shots[alike[0]], settings);
         for_each_index(alike.size(), [&](std::size_t i) {
             take(alike[i], resolve_trace(trace, shots[alike[i]], settings));
@@ -111,7 +117,7 @@ void render_lists(std::span<const std::vector<Shot>> lists, const RenderSettings
     const auto groups = group_by(lists.size(), [&](std::size_t list) {
         std::vector<decltype(ray_key({}))> keys;
         for (const Shot& shot : lists[list]) keys.push_back(ray_key(shot));
-        return keys;
+        return std::pair(keys, settings.look->paint != nullptr ? list : 0);
     });
     for_each_index(groups.size(), [&](std::size_t group) {
         const Indices& alike = groups[group];

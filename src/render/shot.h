@@ -28,7 +28,9 @@ struct Outline {
 
 struct RenderSettings {
     const Look* look = &studio_look;
-    int aa = 2;  // Samples a pixel, each way.
+    int aa = 2;           // Samples a pixel, each way.
+    int samples = 32;     // Paths a pixel, in place of `aa`, for a look that paints.
+    double daylight = 1;  // A factor on its sun and sky.
     Ground ground = Ground::none;
     Sun sun;
     Outline outline;
