@@ -11,7 +11,8 @@
 
 namespace voxrender {
 
-// The samples of one pixel that landed on one plane. Alpha is for the floor's shadow.
+// The samples of one pixel that landed on one plane. Alpha is for the floor's shadow, and for
+// what frosted glass lets through.
 struct Patch {
     std::uint32_t plane = 0;
     float samples = 0;

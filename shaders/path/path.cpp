@@ -34,6 +34,7 @@ World make_world(const Painting& painting, const Daylight& daylight) {
                                   srgb_to_linear(color.b));
         world.glows.push_back(world.colors[i] * (i == 0 ? 0 : materials[i].emission));
     }
+    world.brightest_stray = std::sqrt(float(painting.samples)) / 8;
     for (std::uint32_t point = 0; point < 1U << sun_bits; ++point) {
         const glm::vec2 place = in_disc(lattice_place(point << (32 - sun_bits)));
         world.sun_points.push_back(glm::normalize(daylight.to_sun + daylight.sun_disc * place));

@@ -12,7 +12,7 @@ constexpr int most_steps = 48;
 // A path that weighs more than this in its pixel takes every branch, and not one at random.
 constexpr float splitting_weight = 0.3F;
 // A path that weighs less goes on only by chance, and then weighs this much.
-constexpr float roulette_weight = 0.4F;
+constexpr float roulette_weight = 0.7F;
 constexpr float blurry_roughness = 0.25F;
 // One alpha cannot tint what is behind it, so coloured glass is taken to stand before this grey.
 constexpr float backdrop = 0.7F;
@@ -52,7 +52,7 @@ void open_patch(Path& path) {
     path.patch = patch_on(*path.pixel, path.route);
     if (path.patch == nullptr) return;
     path.patch->samples += 1;
-    path.patch->color += glm::vec4(path.weight, 0);
+    path.patch->color += glm::vec4(path.weight, largest(-path.weight));
     path.weight = glm::vec3(1);
 }
 
@@ -72,14 +72,25 @@ inline void probe_sun(const World& world, const Path& path, glm::vec3 to_sun, fl
     queues.sun_probes.emplace_back(path.origin, to_sun, unlimited, light, sum_of(path), path.glass);
 }
 
+// Rare paths that find a lamp's brightest surroundings would show as specks. The limit rises with
+// the number of samples, so the picture still converges on the truth.
+glm::vec4 without_specks(glm::vec3 light, float limit) {
+    return {light * (limit / std::max(largest(light), limit)), 0};
+}
+
+glm::vec4 lamp_light(const World& world, const Path& path, glm::vec3 light) {
+    if (path.bounces < 2) return {path.weight * light, 0};
+    return without_specks(path.weight * light, world.brightest_stray);
+}
+
 void add_glow(const World& world, const Path& path, const Spot& spot, int material) {
     const glm::vec3 glow = path.weight * world.glows[material];
     if (path.sight == Sight::bounced) {
         const bool sampled = !world.emitters.lamps.empty();
-        *sum_of(path) +=
-            glm::vec4(glow, 0) * (sampled ? share_of_bounces(path.last_bounce, spot) : 1);
+        const float share = sampled ? share_of_bounces(path.last_bounce, spot) : 1;
+        *sum_of(path) += lamp_light(world, path, world.glows[material] * share);
     } else if (path.patch != nullptr) {
-        path.patch->light += glm::vec4(glow, 0);
+        path.patch->light += without_specks(glow, 4 * world.brightest_stray);
     } else {
         // A little over its palette colour, so that it keeps its hue and has smooth edges.
         const glm::vec3 shown = glm::min(glow, glm::min(world.colors[material] * 1.5F, 1.0F));
@@ -89,19 +100,20 @@ void add_glow(const World& world, const Path& path, const Spot& spot, int materi
 }
 
 // `path` is at the surface, and its weight includes the surface's colour.
-void scatter(const World& world, Path& path, glm::vec3 normal, Queues& queues) {
+[[gnu::flatten]] void scatter(const World& world, Path& path, glm::vec3 normal, Queues& queues) {
     path.direction = cosine_direction(normal, draw(path, for_bounce));
     const glm::vec3 to_sun = sample_sun(world, path);
     probe_sun(world, path, to_sun, glm::dot(normal, to_sun), queues);
     open_patch(path);
     path.sight = Sight::bounced;
+    ++path.bounces;
     path.last_bounce = {path.origin, normal};
     if (!world.emitters.lamps.empty()) {
         const auto lamp = sample_emitters(world.emitters, path.last_bounce, draw(path, for_luck).x,
                                           draw(path, for_lamp));
         if (lamp) {
             queues.other_probes.emplace_back(path.origin, lamp->direction, lamp->distance,
-                                             glm::vec4(path.weight * lamp->light, 0), sum_of(path),
+                                             lamp_light(world, path, lamp->light), sum_of(path),
                                              path.glass);
         }
     }
@@ -144,8 +156,9 @@ void branch(const Path& path, const std::array<float, Count>& shares, Take take)
 // Returns how much of the path's light is left out, for whatever the picture is laid over.
 float show_backdrop(const Path& path) {
     const float clearness = -largest(-path.weight);
-    path.pixel->sharp += glm::vec4((path.weight - clearness) * backdrop, clearness);
-    return clearness;
+    *sum_of(path) += glm::vec4((path.weight - clearness) * backdrop, clearness);
+    return path.patch == nullptr ? clearness
+                                 : -clearness * path.patch->color.a / path.patch->samples;
 }
 
 void shade_floor_under(const World& world, const Path& path, float clearness, Queues& queues) {
@@ -189,6 +202,8 @@ void meet_shiny(const World& world, const Path& path, const Landing& landing, gl
             if (kind == metallic) next.weight *= metal_reflectance(cosine, color);
             return mirror(world, next, face.normal, facet, material.roughness, queues);
         }
+        next.route = mix_bits(next.route, entering);
+        if (material.roughness >= blurry_roughness) open_patch(next);
         next.weight *= glass_tint(world, face.material);
         next.origin = on_surface - face.normal * skin;
         next.direction = refracted(path.direction, facet, face.normal, material.refractive_index);
@@ -243,6 +258,8 @@ void leave_glass(const World& world, const Path& path, const Spot& exit, Queues&
             next.weight *= glass_tint(world, path.glass);
             next.glass = 0;
         } else {
+            // Total reflection only redirects the view of the backdrop, as a prism does.
+            if (kept < 1 && next.sight == Sight::clear) next.sight = Sight::mirrored;
             next.origin = exit.place + exit.normal * skin;
             next.direction = reflected(path.direction, facet, exit.normal);
         }
@@ -250,7 +267,7 @@ void leave_glass(const World& world, const Path& path, const Spot& exit, Queues&
     });
 }
 
-void escape(const World& world, const Path& path, Queues& queues) {
+[[gnu::flatten]] void escape(const World& world, const Path& path, Queues& queues) {
     if (path.sight != Sight::clear) {
         *sum_of(path) += glm::vec4(path.weight * sky_light(world.daylight, path.direction), 0);
         return;

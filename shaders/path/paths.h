@@ -20,6 +20,7 @@ struct World {
     std::vector<glm::vec3> colors;  // Linear, by material.
     std::vector<glm::vec3> glows;
     Emitters emitters;
+    float brightest_stray = 0;  // The most that one sample may bring from a lamp by a detour.
     std::vector<glm::vec3> sun_points;  // Directions: 2^sun_bits lattice places on its disc.
 };
 
@@ -41,6 +42,7 @@ struct Path {
     std::uint32_t glass_box = 0;  // What it is in, while `glass` is not 0.
     std::uint16_t glass = 0;      // A material.
     std::uint8_t steps = 0;
+    std::uint8_t bounces = 0;  // The steps that were off matt surfaces.
     Sight sight = Sight::clear;
 };
 
