@@ -1,0 +1,124 @@
+// The picture of the findings: a card for each, with its words and its views.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "check/exhibit.h"
+#include "core/text.h"
+#include "image/parallel.h"
+#include "image/text.h"
+
+namespace voxrender {
+namespace {
+
+constexpr std::size_t max_cards = 60;
+constexpr std::size_t max_lines = 5;
+constexpr int gap = 14;
+constexpr int text_size = 14;
+constexpr int title_size = 17;
+constexpr glm::ivec2 view_size(210, 270);
+constexpr int inner_width = 3 * view_size.x;
+constexpr int card_width = inner_width + 2 * gap;
+constexpr Rgba backdrop{226, 229, 235, 255};
+constexpr Rgba paper{255, 255, 255, 255};
+constexpr Rgba ink{28, 32, 40, 255};
+constexpr Rgba soft_ink{98, 106, 120, 255};
+
+Rgba color_of(Severity severity) {
+    if (severity == Severity::error) return {226, 28, 52, 255};
+    return severity == Severity::warning ? Rgba{240, 108, 0, 255} : Rgba{96, 110, 140, 255};
+}
+
+std::vector<std::string> wrap(const std::string& text) {
+    std::vector<std::string> lines = {""};
+    for (const std::string& word : split_list(text, ' ')) {
+        const std::string longer = lines.back().empty() ? word : lines.back() + " " + word;
+        if (lines.size() == max_lines || text_width(longer, text_size) <= inner_width) {
+            lines.back() = longer;
+        } else {
+            lines.push_back(word);
+        }
+    }
+    return lines;
+}
+
+// Its height is that of what is on it.
+Canvas draw_card(const Finding& finding) {
+    Canvas card{card_width, gap, paper};
+    const auto write = [&](const std::string& text, int size, Rgba color, int x) {
+        const std::string fitted = shorten_text(text, size, card_width - gap - x);
+        card.sprites.push_back({x, card.height, draw_text(fitted, size, color)});
+        return card.sprites.back().image.width;
+    };
+    const Rgba color = color_of(finding.severity);
+    const std::string rule = severity_name(finding.severity) + ": " + finding.rule;
+    card.sprites.push_back(
+        {gap, gap - 2,
+         make_image(text_width(rule, title_size) + gap, text_height(title_size) + 4, color)});
+    const int rule_width = write(rule, title_size, paper, gap + gap / 2);
+    write(finding.object, title_size, ink, 3 * gap + rule_width);
+    card.height += text_height(title_size) + gap / 2;
+    write(finding.line == 0 ? finding.file : fmt::format("{}:{}", finding.file, finding.line),
+          text_size, soft_ink, gap);
+    card.height += text_height(text_size);
+    for (const std::string& line : wrap(finding.message)) {
+        write(line, text_size, ink, gap);
+        card.height += text_height(text_size);
+    }
+    std::vector<ExhibitView> views;
+    if (finding.exhibit) views = draw_exhibit(*finding.exhibit, view_size, color);
+    if (!views.empty()) card.height += view_size.y + gap / 2;
+    int x = gap;
+    for (ExhibitView& view : views) {
+        card.sprites.push_back({x, card.height - view_size.y, std::move(view.image)});
+        write(view.label, text_size, soft_ink,
+              x + (view_size.x - text_width(view.label, text_size)) / 2);
+        x += view_size.x;
+    }
+    card.height += gap + (views.empty() ? 0 : text_height(text_size));
+    return card;
+}
+
+}  // namespace
+
+Canvas draw_findings(const std::vector<Finding>& findings, const std::string& title) {
+    std::vector<const Finding*> shown;
+    shown.reserve(findings.size());
+    for (const Finding& finding : findings) shown.push_back(&finding);
+    std::ranges::stable_sort(shown, std::greater(), &Finding::severity);
+    shown.resize(std::min(shown.size(), max_cards));
+    std::vector<Canvas> cards(shown.size());
+    for_each_index(cards.size(), [&](std::size_t i) { cards[i] = draw_card(*shown[i]); });
+
+    const std::size_t columns = cards.size() > 8 ? 3 : cards.size() > 1 ? 2 : 1;
+    Canvas page{static_cast<int>(gap + columns * (card_width + gap)), gap, backdrop};
+    const auto write = [&](const std::string& text, int size, Rgba color) {
+        page.sprites.push_back({gap, page.height, draw_text(text, size, color)});
+        page.height += text_height(size);
+    };
+    write(shown.size() < findings.size()
+              ? fmt::format("{}. The first {} are shown, errors first.", title, shown.size())
+              : title,
+          title_size, ink);
+    if (!cards.empty()) {
+        write("Voxels at fault are coloured, and show through. Blue lines are where they may be.",
+              text_size, soft_ink);
+    }
+    page.height += gap;
+    for (std::size_t first = 0; first < cards.size(); first += columns) {
+        const std::span row =
+            std::span(cards).subspan(first, std::min(columns, cards.size() - first));
+        const int height = std::ranges::max_element(row, {}, &Canvas::height)->height;
+        int x = gap;
+        for (Canvas& card : row) {
+            card.height = height;
+            page.sprites.push_back({x, page.height, flatten(card)});
+            card = {};
+            x += card_width + gap;
+        }
+        page.height += height + gap;
+    }
+    return page;
+}
+
+}  // namespace voxrender

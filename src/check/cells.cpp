@@ -1,0 +1,98 @@
+#include "check/cells.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace voxrender {
+namespace {
+
+// Empties `faces`, a rectangle at a time: as wide as it can be, then as tall.
+std::size_t merge_faces(std::vector<std::uint8_t>& faces, int width) {
+    std::size_t quads = 0;
+    for (auto first = faces.begin(); first != faces.end(); ++first) {
+        const std::uint8_t slot = *first;
+        if (slot == 0) continue;
+        const auto differs = [slot](std::uint8_t other) { return other != slot; };
+        const auto row_end = first + (width - (first - faces.begin()) % width);
+        const auto run = std::find_if(first, row_end, differs) - first;
+        for (auto row = first; std::none_of(row, row + run, differs); row += width) {
+            std::fill_n(row, run, 0);
+            if (faces.end() - row <= width) break;
+        }
+        ++quads;
+    }
+    return quads;
+}
+
+}  // namespace
+
+CellBox box_around(const std::vector<Coord>& cells) {
+    CellBox box;
+    for (const Coord cell : cells) box.add(cell);
+    return box;
+}
+
+Cells make_cells(std::vector<Coord> filled, const std::vector<std::uint8_t>& slots) {
+    Cells cells{.filled = std::move(filled)};
+    cells.box = box_around(cells.filled);
+    const Coord size = size_of(cells.box);
+    cells.slots.resize(std::size_t(size.x) * size.y * size.z);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        cells.slots[cells.index(cells.filled[i])] = slots[i];
+    }
+    return cells;
+}
+
+std::size_t count_quads(const Cells& cells) {
+    const Coord size = size_of(cells.box);
+    const std::array<std::ptrdiff_t, 3> stride = {1, size.x, std::ptrdiff_t{size.x} * size.y};
+    std::size_t quads = 0;
+    for (int side = 0; side < 6; ++side) {
+        const int axis = side / 2;
+        const int across = (axis + 1) % 3;
+        const int up = (axis + 2) % 3;
+        const int step = cell_sides[side][axis];
+        std::vector<std::uint8_t> faces(std::size_t(size[across]) * size[up]);
+        for (int layer = 0; layer < size[axis]; ++layer) {
+            const bool outermost = layer + step < 0 || layer + step == size[axis];
+            auto face = faces.begin();
+            for (int v = 0; v < size[up]; ++v) {
+                const std::uint8_t* row = &cells.slots[layer * stride[axis] + v * stride[up]];
+                for (int u = 0; u < size[across]; ++u) {
+                    const std::uint8_t* slot = row + u * stride[across];
+                    *face++ = outermost || slot[step * stride[axis]] == 0 ? *slot : 0;
+                }
+            }
+            quads += merge_faces(faces, size[across]);
+        }
+    }
+    return quads;
+}
+
+std::string cell_text(Coord cell) {
+    return fmt::format("({}, {}, {})", cell.x, cell.y, cell.z);
+}
+
+std::string box_text(const CellBox& box) {
+    std::vector<std::string> spans;
+    for (int axis = 0; axis < 3; ++axis) {
+        spans.push_back(fmt::format("{} {}", "xyz"[axis], box.low[axis]));
+        if (box.high[axis] == box.low[axis]) continue;
+        spans.back() += fmt::format("{}{}", box.low[axis] < 0 ? " to " : "-", box.high[axis]);
+    }
+    return join(spans);
+}
+
+std::string dimensions_text(Coord size) {
+    return fmt::format("{}x{}x{}", size.x, size.y, size.z);
+}
+
+std::string voxels_text(const std::vector<Coord>& cells) {
+    if (cells.size() == 1) return "1 voxel at " + cell_text(cells[0]);
+    return fmt::format("{} voxels in {}", cells.size(), box_text(box_around(cells)));
+}
+
+}  // namespace voxrender

@@ -1,0 +1,264 @@
+#include "check/check.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <set>
+
+#include "check/poses.h"
+#include "core/text.h"
+#include "image/parallel.h"
+#include "rig/asset_cache.h"
+#include "rig/skeleton.h"
+
+namespace voxrender {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Subject {
+    Path path;
+    const ActorOptions* actor = nullptr;  // With its project's defaults.
+    bool from_folder = false;
+    bool readable = false;
+    bool has_rules = false;
+    bool is_body = false;  // The default body of its rig.
+    std::vector<Finding> findings;
+};
+
+// A file whose names are mostly wrong follows no rig, and yet was evidently meant to.
+bool is_meant_for(const VoxFile& file, const Rig& rig) {
+    const std::vector<VoxInstance> objects = vox_instances(file, 0);
+    std::set<std::string> names;
+    for (const RigPart& part : rig.parts) names.insert(lower_case(part.name));
+    const std::size_t fitting = std::ranges::count_if(objects, [&](const VoxInstance& object) {
+        return rig.canvas == file.grids[object.grid].size ||
+               names.contains(lower_case(object.name));
+    });
+    return 2 * fitting > objects.size();
+}
+
+std::string one_line(const std::string& text) {
+    return join(split_list(text, '\n'), "; ");
+}
+
+struct Checker {
+    const CheckOptions& options;
+    const Reporter& reporter;
+    std::shared_ptr<AssetCache> cache = make_asset_cache();
+    std::map<Path, ActorOptions> projects;  // By folder.
+    std::vector<Subject> subjects;
+    CheckReport report;
+
+    const ActorOptions& project_of(const Path& file) {
+        const auto [project, is_new] = projects.try_emplace(file.parent_path());
+        if (!is_new) return project->second;
+        JobOptions job = options.job;
+        job.actor.files = {file};
+        if (const auto table = apply_project_defaults(job, job.actor)) {
+            report.inputs.push_back(*table);
+        }
+        // A fault in the rig is the run's, not one file's.
+        if (const auto rig = cache->rig(job.actor.rig)) {
+            std::ignore = limits_of(rig);
+            if (!rig->file.empty()) report.inputs.push_back(rig->file);
+        }
+        return project->second = job.actor;
+    }
+
+    [[nodiscard]] std::shared_ptr<const Limits> limits_of(
+        const std::shared_ptr<const Rig>& rig) const {
+        return cache->get<Limits>(fmt::format("limits {}\n{}", rig->name, rig->file.string()),
+                                  [&] { return read_limits(rig); });
+    }
+
+    void list_subjects() {
+        std::set<Path> seen;
+        const auto add = [&](const Path& path, bool from_folder) {
+            if (!seen.insert(path.lexically_normal()).second) return;
+            subjects.push_back({path, &project_of(path), from_folder});
+            report.inputs.push_back(path);
+        };
+        for (const Path& path : options.paths) {
+            std::error_code failure;
+            if (!fs::is_directory(path, failure)) {
+                if (path != "-" && !fs::exists(path, failure)) {
+                    throw Error(path, "there is no such file or folder");
+                }
+                add(path, false);
+                continue;
+            }
+            std::vector<Path> models = files_under(path);
+            std::erase_if(models, [](const Path& file) { return !is_model_file(file); });
+            if (models.empty()) throw Error(path, "there is no model in it to check");
+            for (const Path& model : models) add(model, true);
+        }
+    }
+
+    [[nodiscard]] std::vector<Finding> about_file(const Path& path, const std::string& rule,
+                                                  const std::string& message) const {
+        const Severity severity = severity_of(rule, options.severities, {});
+        if (severity == Severity::off) return {};
+        return {{.file = path, .rule = rule, .severity = severity, .message = one_line(message)}};
+    }
+
+    void apply_rules(Subject& subject, const ModelFile& file, const VoxFile& vox) const {
+        const std::shared_ptr<const Rig> chosen = cache->rig(subject.actor->rig);
+        FileRole role = classify_file(file, subject.path, chosen);
+        if (role.kind == FileKind::scene && !is_meant_for(vox, *role.rig)) return;
+        const std::shared_ptr<const Limits> limits = limits_of(role.rig);
+        const Judge judge{*limits, options.severities, options.wants_exhibits};
+        Inspection inspection{judge, subject.path, vox, role};
+        open_objects(inspection);
+        if (role.kind == FileKind::item) {
+            check_item(inspection);
+        } else {
+            check_objects(inspection);
+            check_parts(inspection);
+        }
+        check_surfaces(inspection);
+        std::ranges::move(inspection.findings, std::back_inserter(subject.findings));
+        subject.has_rules = true;
+        subject.is_body =
+            role.kind == FileKind::rigged &&
+            lower_case(subject.path.filename().string()) == lower_case(role.rig->body);
+    }
+
+    void check_file(Subject& subject) const {
+        const auto add = [&](const std::string& rule, const std::string& message) {
+            std::ranges::move(about_file(subject.path, rule, message),
+                              std::back_inserter(subject.findings));
+        };
+        const Reporter listener{.print = [&](const std::string& line) {
+            constexpr std::string_view mark = ": warning: ";
+            const std::size_t place = line.find(mark);
+            if (place != std::string::npos) add("damaged-file", line.substr(place + mark.size()));
+        }};
+        try {
+            const ModelFile file = read_model_file(
+                subject.path, {subject.actor->package, subject.actor->root}, listener);
+            if (file.vox) apply_rules(subject, file, *file.vox);
+            subject.readable = true;
+        } catch (const Error& error) {
+            const bool has_place = error.where != subject.path.string();
+            add("unreadable-file", has_place ? error.where + ": " + error.cause : error.cause);
+        }
+    }
+
+    [[nodiscard]] bool is_unreadable(const Path& path) const {
+        return std::ranges::any_of(subjects, [&](const Subject& subject) {
+            std::error_code absent;
+            return !subject.readable && fs::equivalent(subject.path, path, absent);
+        });
+    }
+
+    void check_character(ActorOptions dressed) {
+        const auto add = [&](std::vector<Finding> findings) {
+            std::ranges::move(findings, std::back_inserter(report.findings));
+        };
+        dressed.whole_table = dressed.clip.empty();
+        try {
+            // What loading would warn of, the rules about files have said better.
+            const Actor actor = load_actor(dressed, *cache, {});
+            const std::shared_ptr<const Rig>& rig = actor.skeleton->rig;
+            const auto is_rigged = [&](const Subject& subject) {
+                return subject.has_rules && subject.path == actor.files[0];
+            };
+            if (actor.skeleton->joints.size() == 1 || std::ranges::none_of(subjects, is_rigged)) {
+                return add(about_file(actor.files[0], "poses-skipped",
+                                      "it follows no rig, so its poses are not checked"));
+            }
+            const std::shared_ptr<const Limits> limits = limits_of(rig);
+            add(check_poses({*limits, options.severities, options.wants_exhibits}, dressed, actor,
+                            *cache));
+            report.stances += actor.stances.size();
+            report.inputs.insert(report.inputs.end(), actor.files.begin(), actor.files.end());
+            report.inputs.insert(report.inputs.end(), actor.tables.begin(), actor.tables.end());
+        } catch (const Error& error) {
+            if (!is_unreadable(error.where)) throw;
+            add(about_file(dressed.files[0], "poses-skipped",
+                           "its poses are not checked, as " + error.where + " cannot be read"));
+        }
+    }
+
+    // Each body in a folder wears that folder's defaults. Files that are named dress one character,
+    // which is posed only on request.
+    void check_characters() {
+        const ActorOptions& asked = options.job.actor;
+        const bool requested = !asked.pose.empty() || !asked.clip.empty() || !asked.poses.empty();
+        std::vector<ActorOptions> characters;
+        for (const Subject& subject : subjects) {
+            if (!subject.from_folder || !subject.is_body) continue;
+            characters.push_back(*subject.actor);
+            characters.back().files = {subject.path};
+        }
+        std::vector<Path> named = options.paths;
+        std::erase_if(named, [](const Path& path) { return fs::is_directory(path); });
+        if (requested && !named.empty()) {
+            characters.push_back(project_of(named[0]));
+            characters.back().files = named;
+        }
+        if (requested && characters.empty()) {
+            throw Error(options.paths[0],
+                        "it has no default body to pose; name the files of a character instead");
+        }
+        for (const ActorOptions& character : characters) check_character(character);
+    }
+};
+
+}  // namespace
+
+std::vector<Option> check_options(CheckOptions& options) {
+    const auto set_rules = [&options](const OptionValue& value) {
+        for (const std::string& setting : split_list(value.text)) {
+            const Names sides = split_list(setting, '=');
+            if (sides.size() != 2) {
+                throw Error(value.where, quote(setting) +
+                                             " is not RULE=SEVERITY, as in "
+                                             "quad-budget=off or hat-band=error");
+            }
+            set_severity(options.severities, sides[0], sides[1], value.where);
+        }
+    };
+    std::vector<Option> all = {
+        flag_option("strict", "Fail on warnings too", options.strict),
+        {.name = "rule",
+         .value_name = "RULE=SEVERITY,...",
+         .help = "Make rules off, note, warning or error; RULE may be a glob",
+         .set = set_rules,
+         .repeats = true},
+        flag_option("no-poses", "Check only the files", options.no_poses)};
+    const Names borrowed = {"rig",  "poses", "pose",   "clip",    "frames", "fps",
+                            "hold", "face",  "assets", "package", "root"};
+    for (Option& option : job_options(options.job)) {
+        if (has_name(borrowed, option.name)) all.push_back(std::move(option));
+    }
+    return all;
+}
+
+CheckReport run_checks(const CheckOptions& options, const Reporter& reporter) {
+    Checker checker{options, reporter};
+    checker.list_subjects();
+    std::atomic<std::size_t> done = 0;
+    for_each_index(checker.subjects.size(), [&](std::size_t i) {
+        checker.check_file(checker.subjects[i]);
+        reporter.progress(++done, checker.subjects.size());
+    });
+    CheckReport& report = checker.report;
+    for (Subject& subject : checker.subjects) {
+        std::ranges::move(subject.findings, std::back_inserter(report.findings));
+        ++report.files;
+        if (subject.readable && !subject.has_rules) ++report.plain_files;
+    }
+    if (!options.no_poses) checker.check_characters();
+    return std::move(report);
+}
+
+std::string check_summary(const CheckReport& report) {
+    std::string text = how_many(report.files, "file");
+    if (report.plain_files > 0) text += fmt::format(" ({} of no rig)", report.plain_files);
+    if (report.stances > 0) text += " and " + how_many(report.stances, "pose");
+    return text + ": " + count_findings(report.findings);
+}
+
+}  // namespace voxrender

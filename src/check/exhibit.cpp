@@ -1,0 +1,205 @@
+// The views of one finding: the model in grey, and the fault in colour, seen through the model.
+#include "check/exhibit.h"
+
+#include <cmath>
+
+#include "model/voxels.h"
+#include "render/framing.h"
+#include "render/render.h"
+#include "rig/rotation.h"
+
+namespace voxrender {
+namespace {
+
+constexpr int margin = 14;
+constexpr double largest_scale = 12;
+constexpr Rgba outline_color{20, 110, 220, 255};
+constexpr Rgba floor_color{60, 66, 78, 255};
+
+Rgba faded(Rgba color, double opacity) {
+    color.a = static_cast<std::uint8_t>(color.a * std::clamp(opacity, 0.0, 1.0));
+    return color;
+}
+
+// Pale, with a trace of its colours, so that the mark is the only strong colour.
+std::shared_ptr<std::vector<Material>> pale_materials(const std::vector<Material>& materials) {
+    auto pale = std::make_shared<std::vector<Material>>();
+    for (const Material& material : materials) {
+        const Rgba color = material.color;
+        const int grey = (2 * color.r + 5 * color.g + color.b) / 8;
+        const auto level = [&](int own) { return std::uint8_t(120 + (3 * grey + own) / 9); };
+        pale->push_back({.color = {level(color.r), level(color.g), level(color.b), 255}});
+    }
+    return pale;
+}
+
+struct Painter {
+    Image image;
+    View view;
+    glm::ivec2 corner{0};  // Of the image, from the anchor.
+
+    [[nodiscard]] glm::dvec2 project(const Transform& to_scene, glm::dvec3 point) const {
+        const auto seen = project_box(view, to_view(view, to_scene), point, point);
+        return glm::dvec2(seen.low) - glm::dvec2(corner);
+    }
+
+    // `distance` is from a pixel's centre to the middle of the stroke.
+    template <class Distance>
+    void stroke(Rgba color, double width, Distance distance) {
+        for (int y = 0; y < image.height; ++y) {
+            for (int x = 0; x < image.width; ++x) {
+                const double cover = width / 2 + 0.5 - distance(glm::dvec2(x, y) + 0.5);
+                if (cover > 0) image.at(x, y) = over(faded(color, cover), image.at(x, y));
+            }
+        }
+    }
+
+    void line(glm::dvec2 from, glm::dvec2 to, Rgba color) {
+        const int steps =
+            std::max(1.0, std::ceil(std::max(std::abs(to.x - from.x), std::abs(to.y - from.y))));
+        for (int step = 0; step <= steps; ++step) {
+            const glm::ivec2 at(glm::floor(glm::mix(from, to, double(step) / steps)));
+            if (at.x < 0 || at.y < 0 || at.x >= image.width || at.y >= image.height) continue;
+            image.at(at.x, at.y) = over(color, image.at(at.x, at.y));
+        }
+    }
+
+    void outline(const Transform& to_scene, glm::dvec3 low, glm::dvec3 high, Rgba color) {
+        for (int from = 0; from < 8; ++from) {
+            for (const int bit : {1, 2, 4}) {
+                if ((from & bit) != 0) continue;
+                line(project(to_scene, box_corner(low, high, from)),
+                     project(to_scene, box_corner(low, high, from | bit)), color);
+            }
+        }
+    }
+
+    void paste(const Sprite& sprite, double opacity) {
+        for (int y = 0; y < sprite.image.height; ++y) {
+            for (int x = 0; x < sprite.image.width; ++x) {
+                Rgba& under = image.at(sprite.x - corner.x + x, sprite.y - corner.y + y);
+                under = over(faded(sprite.image.at(x, y), opacity), under);
+            }
+        }
+    }
+};
+
+struct Layers {
+    std::shared_ptr<Scene> whole;
+    std::shared_ptr<Scene> marks;
+};
+
+Layers make_layers(const Exhibit& exhibit, Rgba color) {
+    const auto materials = pale_materials(*exhibit.scene->materials);
+    const int first_material = materials->size() - 1;
+    materials->push_back({.color = color});
+    Layers layers{std::make_shared<Scene>(Scene{exhibit.scene->parts, materials}),
+                  std::make_shared<Scene>(Scene{{}, materials})};
+    for (const PlacedPart& placed : cell_parts(
+             exhibit.marked, [](Coord) { return 1; }, exhibit.to_scene)) {
+        auto part = std::make_shared<Part>(*placed.part);
+        part->first_material = first_material;
+        part->rank = part_ranks - 1;
+        layers.marks->parts.push_back({part, placed.to_scene});
+        layers.whole->parts.push_back({part, placed.to_scene});
+    }
+    return layers;
+}
+
+Bounds<glm::dvec2> view_bounds(const Exhibit& exhibit, const Scene& scene, const Camera& camera) {
+    Bounds<glm::dvec2> bounds = picture_bounds(scene, camera, {});
+    const View view = make_view(camera);
+    for (const CellBox& box : exhibit.outlines) {
+        const auto seen = project_box(view, to_view(view, exhibit.to_scene), box.low, box.high + 1);
+        bounds.add(Bounds<glm::dvec2>{seen.low, seen.high});
+    }
+    if (exhibit.shows_floor) bounds.add(glm::dvec2(0.0));
+    return bounds;
+}
+
+Image draw_view(const Exhibit& exhibit, const Layers& layers, const Camera& camera, glm::ivec2 size,
+                Rgba color) {
+    const Bounds<glm::dvec2> bounds = view_bounds(exhibit, *layers.whole, camera);
+    Painter painter{make_image(size.x, size.y), make_view(camera),
+                    glm::ivec2(glm::floor((bounds.low + bounds.high) / 2.0)) - size / 2};
+    const RenderSettings settings{.window = {painter.corner.x, painter.corner.y, size.x, size.y}};
+    const auto paste = [&](const std::shared_ptr<Scene>& scene, double opacity) {
+        if (scene->parts.empty()) return;
+        const std::array shots = {Shot{scene, camera}};
+        render_shots(shots, settings,
+                     [&](std::size_t, const Sprite& sprite) { painter.paste(sprite, opacity); });
+    };
+    paste(layers.whole, 1);
+    for (const CellBox& box : exhibit.outlines) {
+        painter.outline(exhibit.to_scene, box.low, box.high + 1, faded(outline_color, 0.55));
+    }
+    paste(layers.marks, 0.6);
+    if (exhibit.shows_floor && camera.elevation_degrees == 0) {
+        painter.line({0, -painter.corner.y}, {size.x, -painter.corner.y}, floor_color);
+    }
+    if (layers.marks->parts.empty()) return std::move(painter.image);
+
+    // A few voxels are easily missed, so they get a ring.
+    const Bounds<glm::dvec2> marked = picture_bounds(*layers.marks, camera, {});
+    const double radius = glm::distance(marked.low, marked.high) / 2 + 7;
+    const glm::dvec2 middle = (marked.low + marked.high) / 2.0 - glm::dvec2(painter.corner);
+    if (radius < size.x / 5.0) {
+        painter.stroke(color, 2,
+                       [&](glm::dvec2 at) { return std::abs(glm::distance(at, middle) - radius); });
+    }
+    return std::move(painter.image);
+}
+
+}  // namespace
+
+std::vector<PlacedPart> cell_parts(const std::vector<Coord>& cells,
+                                   const std::function<int(Coord)>& slot_of,
+                                   const Transform& to_scene) {
+    static const std::vector<Material> opaque(256);
+    const Coord low = box_around(cells).low;
+    std::map<std::array<int, 3>, std::vector<Voxel>> blocks;  // A Voxel counts only to 255.
+    for (const Coord cell : cells) {
+        const Coord at = cell - low;
+        blocks[{at.x / 256, at.y / 256, at.z / 256}].push_back(
+            {std::uint8_t(at.x), std::uint8_t(at.y), std::uint8_t(at.z),
+             std::uint8_t(slot_of(cell))});
+    }
+    std::vector<PlacedPart> parts;
+    for (const auto& [block, voxels] : blocks) {
+        const Part part{.shape = std::make_shared<Shape>(voxel_shape(voxels, opaque)),
+                        .lattice = {.offset = low + 256 * Coord(block[0], block[1], block[2])}};
+        parts.push_back({std::make_shared<Part>(part), to_scene});
+    }
+    return parts;
+}
+
+std::vector<ExhibitView> draw_exhibit(const Exhibit& exhibit, glm::ivec2 size, Rgba color) {
+    const Layers layers = make_layers(exhibit, color);
+    const Bounds<glm::dvec3> whole = scene_bounds(*layers.whole);
+    if (whole.empty() && exhibit.outlines.empty()) return {};
+    // Each view is from the side that the marks are on.
+    const Bounds<glm::dvec3> marks =
+        layers.marks->parts.empty() ? whole : scene_bounds(*layers.marks);
+    const glm::dvec3 offset = (marks.low + marks.high) - (whole.low + whole.high);
+    const bool behind = offset.y < -2;
+    const bool left = offset.x < 0;
+    const double corner_degrees = behind ? 145 : 35;
+    std::array cameras = {Camera{behind ? 180.0 : 0.0}, Camera{left ? 270.0 : 90.0},
+                          Camera{left ? -corner_degrees : corner_degrees, 25}};
+    const std::array<std::string, 3> labels = {behind ? "back" : "front",
+                                               left ? "its left" : "its right", ""};
+    double scale = largest_scale;
+    for (const Camera& camera : cameras) {
+        const Bounds<glm::dvec2> bounds = view_bounds(exhibit, *layers.whole, camera);
+        const glm::dvec2 fits = glm::dvec2(size - margin) / (bounds.high - bounds.low);
+        scale = std::min({scale, fits.x, fits.y});
+    }
+    std::vector<ExhibitView> views;
+    for (std::size_t i = 0; i < cameras.size(); ++i) {
+        cameras[i].scale = scale > 3 ? std::floor(scale) : scale;
+        views.push_back({labels[i], draw_view(exhibit, layers, cameras[i], size, color)});
+    }
+    return views;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,37 @@
+// What the picture of a finding shows.
+#pragma once
+
+#include "check/cells.h"
+#include "check/rules.h"
+#include "image/image.h"
+#include "model/scene.h"
+
+namespace voxrender {
+
+struct Exhibit {
+    std::shared_ptr<const Scene> scene;
+    std::vector<Coord> marked;      // They need not be filled: a missing cap is marked too.
+    Transform to_scene{1.0};        // For `marked` and `outlines`.
+    std::vector<CellBox> outlines;  // Where voxels should be.
+    bool shows_floor = false;
+};
+
+// A part of these voxels; `slot_of` gives each one's texel. They may span any distance.
+[[nodiscard]] std::vector<PlacedPart> cell_parts(const std::vector<Coord>& cells,
+                                                 const std::function<int(Coord)>& slot_of,
+                                                 const Transform& to_scene);
+
+struct ExhibitView {
+    std::string label;
+    Image image;
+};
+
+// Three views of that size and one scale, with the marks in `color`; none if there is nothing to
+// see.
+[[nodiscard]] std::vector<ExhibitView> draw_exhibit(const Exhibit& exhibit, glm::ivec2 size,
+                                                    Rgba color);
+
+// A card for each finding, the gravest first, up to a limit that the heading states.
+[[nodiscard]] Canvas draw_findings(const std::vector<Finding>& findings, const std::string& title);
+
+}  // namespace voxrender

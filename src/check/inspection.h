@@ -1,0 +1,58 @@
+// One file, opened for the rules that look at files.
+#pragma once
+
+#include "check/exhibit.h"
+#include "check/limits.h"
+#include "rig/piece.h"
+
+namespace voxrender {
+
+// What the rules of one run share.
+struct Judge {
+    const Limits& limits;
+    const Severities& chosen;  // By the user.
+    bool wants_exhibits = false;
+
+    [[nodiscard]] Severity severity(const std::string& rule) const {
+        return severity_of(rule, chosen, limits.severities);
+    }
+};
+
+struct Object {
+    VoxInstance instance;
+    Coord size{0};  // Of its grid.
+    // The part that it is, or was evidently meant to be, if it is shown and can be placed.
+    const RigPart* part = nullptr;
+    Cells cells;  // In the rig's coordinates, without the markers.
+    std::vector<Coord> markers;
+
+    [[nodiscard]] const std::string& name() const { return instance.name; }
+};
+
+struct Inspection {
+    const Judge& judge;
+    const Path& path;
+    const VoxFile& file;
+    FileRole role;
+    std::vector<Object> objects;  // All the objects of an item are one.
+    std::vector<Finding> findings;
+    std::shared_ptr<const Scene> scene;  // Made for the first exhibit.
+
+    [[nodiscard]] const Rig& rig() const { return *judge.limits.rig; }
+    [[nodiscard]] const PartLimits& limits_of(const RigPart& part) const {
+        return judge.limits.parts.at(part.name);
+    }
+
+    void report(const std::string& rule, const std::string& object, std::string message,
+                std::vector<Coord> marked = {}, Region outlines = {});
+};
+
+// Fills in the objects. Throws if they pass the checker's limits.
+void open_objects(Inspection& inspection);
+
+void check_objects(Inspection& inspection);   // Names, and places in the World.
+void check_parts(Inspection& inspection);     // Where the voxels of each part are.
+void check_surfaces(Inspection& inspection);  // Slots, faces and quads.
+void check_item(Inspection& inspection);
+
+}  // namespace voxrender

@@ -1,0 +1,258 @@
+// What can be wrong with one stance.
+#include <fmt/core.h>
+
+#include <glm/gtc/matrix_inverse.hpp>
+
+#include "check/poses.h"
+#include "core/text.h"
+#include "rig/posture.h"
+#include "rig/rotation.h"
+
+namespace voxrender {
+namespace {
+
+using Faults = std::vector<Fault>;
+constexpr double rounding = 1e-6;
+
+glm::dvec3 centre(const Transform& transform, Coord cell) {
+    return transform_point(transform, glm::dvec3(cell) + 0.5);
+}
+
+// `point` is in the body's own coordinates.
+bool fills(const Member& member, glm::dvec3 point) {
+    return member.volume->cells.at(Coord(glm::floor(point))) != 0;
+}
+
+bool meet(const Extent& one, const Extent& other, double reach) {
+    return glm::all(glm::lessThanEqual(one.low, other.high + reach)) &&
+           glm::all(glm::lessThanEqual(other.low, one.high + reach));
+}
+
+// The height of a voxel's lowest corner.
+double lowest(const Member& member, Coord cell) {
+    const Transform& to = member.to_scene;
+    return centre(to, cell).z - (std::abs(to[0].z) + std::abs(to[1].z) + std::abs(to[2].z)) / 2;
+}
+
+double lowest(const Member& member) {
+    double least = member.box.high.z;
+    for (const Coord cell : member.volume->outermost) least = std::min(least, lowest(member, cell));
+    return least;
+}
+
+std::vector<Coord> voxels_below(const Member& member, double height) {
+    return member.volume->cells.where([&](Coord cell) { return lowest(member, cell) < height; });
+}
+
+// Where the body stands at rest is its floor, even if its file has room below it.
+double floor_height(const Skeleton& skeleton) {
+    if (skeleton.rig->floor || skeleton.rig->canvas) return 0;
+    Extent whole;
+    for (const Extent& box : skeleton.filled) whole.add(box);
+    return whole.low.z;
+}
+
+void check_floor(const Figure& figure, Faults& faults) {
+    const double floor = floor_height(figure.skeleton);
+    const double slack = figure.limits.floor_slack + rounding;
+    const Member* nearest = nullptr;
+    double clearance = std::numeric_limits<double>::max();
+    for (const Member& member : figure.members) {
+        const double at_least = member.box.low.z - floor;
+        if (at_least >= -slack && (!member.is_flesh || at_least >= clearance)) continue;
+        const double height = lowest(member) - floor;
+        if (member.is_flesh && height < clearance) {
+            clearance = height;
+            nearest = &member;
+        }
+        if (height >= -slack) continue;
+        faults.push_back({"under-floor", member.name, "", -height,
+                          fmt::format("it is {:.1f} voxels under the floor", -height),
+                          voxels_below(member, floor - rounding), member.to_scene});
+    }
+    if (nearest == nullptr || clearance <= slack || figure.airborne) return;
+    faults.push_back({"above-floor", nearest->name, "", clearance,
+                      fmt::format("nothing stands on the floor; this, the lowest part, is {:.1f} "
+                                  "voxels above it",
+                                  clearance),
+                      voxels_below(*nearest, floor + clearance + 0.5), nearest->to_scene});
+}
+
+// Inside the part, and with more of the part all round, so that a graze does not count.
+bool is_buried(const Member& member, glm::dvec3 point, double depth) {
+    return fills(member, point) && std::ranges::all_of(cell_sides, [&](Coord side) {
+               return fills(member, point + glm::dvec3(side) * depth);
+           });
+}
+
+void check_passage(const Figure& figure, const Member& thing, const Member& flesh, Faults& faults) {
+    const Limits& limits = figure.limits;
+    const auto names_it = [&](const std::string& glob) { return glob_matches(glob, flesh.name); };
+    if (thing.makeup != nullptr && std::ranges::any_of(thing.makeup->may_enter, names_it)) return;
+    std::optional<glm::dvec3> hand;  // In the flesh's coordinates.
+    for (const Limb& limb : limits.rig->limbs) {
+        if (limb.part != flesh.name || !limb.foot.empty() || !thing.is_item) continue;
+        hand = transform_point(
+            flesh.from_scene * figure.posture.joints[flesh.joint] * figure.skeleton.from_rig,
+            limb.end);
+    }
+    const Transform to_flesh = flesh.from_scene * thing.to_scene;
+    const auto buried = [&](Coord cell) {
+        const glm::dvec3 point = centre(to_flesh, cell);
+        return is_buried(flesh, point, limits.depth) &&
+               !(hand && glm::distance(point, *hand) <= limits.hand);
+    };
+    if (std::ranges::count_if(thing.volume->cells.filled, buried) <= limits.overlap) return;
+    const auto inside =
+        thing.volume->cells.where([&](Coord cell) { return fills(flesh, centre(to_flesh, cell)); });
+    faults.push_back({"through-body", thing.name, flesh.name, double(inside.size()),
+                      fmt::format("it passes through {}, with {} inside", quote(flesh.name),
+                                  how_many(inside.size(), "voxel")),
+                      inside, thing.to_scene});
+}
+
+// From the middle of the nearest of one's voxels to the other's, less the voxel between them. It
+// stops looking once that is `enough` or less.
+double gap_between(const Member& one, const Member& other, const Transform& to_other,
+                   double enough) {
+    const CellBox& box = other.volume->cells.box;
+    std::vector<std::pair<double, glm::dvec3>> points;  // With their distances from the box.
+    for (const Coord cell : one.volume->outermost) {
+        const glm::dvec3 point = centre(to_other, cell) - 0.5;
+        const glm::dvec3 nearest = glm::clamp(point, glm::dvec3(box.low), glm::dvec3(box.high));
+        const double distance = glm::distance(point, nearest) - 1;
+        if (distance <= enough && fills(other, nearest + 0.5)) return distance;
+        points.emplace_back(distance, point);
+    }
+    // The nearest few decide, which bounds the cost on large parts.
+    const std::size_t tried = std::min<std::size_t>(points.size(), 256);
+    std::ranges::partial_sort(points, points.begin() + tried, {},
+                              [](const auto& entry) { return entry.first; });
+    double gap = std::numeric_limits<double>::max();
+    for (std::size_t i = 0; i < tried && points[i].first < gap && gap > enough; ++i) {
+        for (const Coord cell : other.volume->outermost) {
+            gap = std::min(gap, glm::distance(points[i].second, glm::dvec3(cell)) - 1);
+        }
+    }
+    return gap;
+}
+
+// A part hangs on its parent; where that has no voxels, on the parent's other children.
+void check_attachment(const Figure& figure, const Member& part, Faults& faults) {
+    const std::vector<Joint>& joints = figure.skeleton.joints;
+    const std::optional<std::size_t> parent = joints[part.joint].parent;
+    if (!parent) return;
+    const bool bare_parent = figure.skeleton.filled[*parent].empty();
+    const double allowed = figure.limits.joint_gap + rounding;
+    const auto at_rest = [&](const Member& member) {
+        return glm::affineInverse(figure.posture.joints[member.joint]) * member.to_scene;
+    };
+    const Member* holder = nullptr;
+    double gap = std::numeric_limits<double>::max();
+    for (const Member& other : figure.members) {
+        // The first such child is the trunk, which the others hang on.
+        const bool may_hold = bare_parent
+                                  ? joints[other.joint].parent == parent && other.joint < part.joint
+                                  : other.joint == *parent;
+        if (!other.is_flesh || !may_hold) continue;
+        if (bare_parent && holder != nullptr && holder->joint < other.joint) continue;
+        const double now = gap_between(part, other, other.from_scene * part.to_scene, allowed);
+        if (now <= allowed && !bare_parent) return;
+        if (holder == nullptr || other.joint < holder->joint || now < gap) {
+            gap = now;
+            holder = &other;
+        }
+    }
+    if (holder == nullptr || gap <= allowed) return;
+    const Transform resting = glm::affineInverse(at_rest(*holder)) * at_rest(part);
+    if (gap - std::max(0.0, gap_between(part, *holder, resting, 0)) <= allowed) return;
+    faults.push_back({"joint-hole", part.name, holder->name, gap,
+                      fmt::format("it comes {:.1f} voxels away from {}", gap, quote(holder->name)),
+                      part.volume->cells.filled, part.to_scene});
+}
+
+// A cap keeps the middle of its joint solid at any angle. Without one, a wedge opens there.
+void check_wedge(const Figure& figure, const Member& part, Faults& faults) {
+    constexpr int steps = 4;  // Each way, across a ball of one voxel's radius.
+    constexpr double most_open = 0.1;
+    const Joint& joint = figure.skeleton.joints[part.joint];
+    const Transform& carrier = figure.posture.joints[part.joint];
+    int samples = 0;
+    int open = 0;
+    each_cell({Coord(-steps), Coord(steps - 1)}, [&](Coord step) {
+        const glm::dvec3 offset = (glm::dvec3(step) + 0.5) / double{steps};
+        if (glm::dot(offset, offset) > 1) return;
+        const glm::dvec3 point = transform_point(carrier, joint.pivot + offset);
+        const auto covers = [&](const Member& member) {
+            return member.is_flesh && fills(member, transform_point(member.from_scene, point));
+        };
+        ++samples;
+        if (!covers(part) && std::ranges::none_of(figure.members, covers)) ++open;
+    });
+    if (open <= most_open * samples) return;
+    std::vector<Coord> middle;
+    each_cell({Coord(-1), Coord(0)}, [&](Coord cell) { middle.push_back(cell); });
+    const std::string& upper = figure.skeleton.joints[joint.parent.value_or(0)].name;
+    faults.push_back({"joint-hole", part.name, upper, double(open) / samples,
+                      fmt::format("a hole opens to the middle of its joint with {}, which its cap "
+                                  "should cover",
+                                  quote(upper)),
+                      middle, carrier * translation(joint.pivot)});
+}
+
+// A twist about the bone, then a swing, as degrees about each axis. Unlike three angles in turn,
+// these do not jump when a joint passes a right angle.
+glm::dvec3 swing_and_twist(const glm::dmat3& turn, int along) {
+    glm::dvec3 bone(0.0);
+    bone[along] = 1;
+    const glm::dvec3 posed = turn * bone;
+    const glm::dvec3 hinge = glm::cross(bone, posed);
+    const int across = (along + 1) % 3;
+    const glm::dvec3 twisted = (glm::transpose(swing(bone, posed)) * turn)[across];
+    return unit_or(hinge, glm::dmat3(1.0)[across]) *
+               atan2_degrees(glm::length(hinge), posed[along]) +
+           bone * atan2_degrees(twisted[(along + 2) % 3], twisted[across]);
+}
+
+void check_turn(const Figure& figure, const Member& part, const PartLimits& limits,
+                Faults& faults) {
+    const glm::dvec3 degrees = swing_and_twist(figure.posture.turns[part.joint], limits.along);
+    const Joint& joint = figure.skeleton.joints[part.joint];
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::optional<glm::dvec2>& span = limits.turn_degrees[axis];
+        if (!span) continue;
+        const double excess = std::max(span->x - degrees[axis], degrees[axis] - span->y);
+        if (excess < 0.5) continue;
+        faults.push_back(
+            {"joint-limit", part.name, std::string(1, "XYZ"[axis]), excess,
+             fmt::format("it {} {:.0f} degrees about {} against {}; the limits are {} and {}",
+                         axis == limits.along ? "twists" : "bends", degrees[axis], "XYZ"[axis],
+                         quote(figure.skeleton.joints[joint.parent.value_or(0)].name), span -> x,
+                         span -> y),
+             part.volume->cells.filled, part.to_scene});
+    }
+}
+
+}  // namespace
+
+std::vector<Fault> find_faults(const Figure& figure) {
+    Faults faults;
+    check_floor(figure, faults);
+    for (const Member& member : figure.members) {
+        if (!member.is_item) {
+            const PartLimits& limits = figure.limits.parts.at(member.name);
+            check_turn(figure, member, limits, faults);
+            if (member.is_flesh) check_attachment(figure, member, faults);
+            if (!limits.cap.empty()) check_wedge(figure, member, faults);
+        }
+        if (member.is_flesh) continue;
+        for (const Member& flesh : figure.members) {
+            if (flesh.is_flesh && meet(member.box, flesh.box, 0)) {
+                check_passage(figure, member, flesh, faults);
+            }
+        }
+    }
+    return faults;
+}
+
+}  // namespace voxrender

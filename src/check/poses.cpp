@@ -1,0 +1,204 @@
+#include "check/poses.h"
+
+#include <fmt/core.h>
+
+#include <glm/gtc/matrix_inverse.hpp>
+#include <utility>
+
+#include "core/text.h"
+#include "image/parallel.h"
+#include "rig/asset_cache.h"
+#include "rig/repertoire.h"
+#include "rig/rotation.h"
+
+namespace voxrender {
+namespace {
+
+constexpr double max_posed_voxels = 2e9;  // Over all stances.
+constexpr std::size_t max_posed_parts = 1024;
+
+using Volumes = std::map<const Shape*, Volume>;
+
+Volume make_volume(const Shape& shape) {
+    std::vector<Coord> filled;
+    for (const Box& box : shape.boxes) {
+        each_cell({box.low, box.high - 1}, [&](Coord cell) {
+            if (shape.texels[texel_index(box, 0, cell - box.low)] != 0) filled.push_back(cell);
+        });
+    }
+    const std::vector<std::uint8_t> slots(filled.size(), 1);
+    Volume volume{make_cells(std::move(filled), slots)};
+    volume.outermost = volume.cells.where([&](Coord cell) {
+        return std::ranges::any_of(cell_sides,
+                                   [&](Coord side) { return volume.cells.at(cell + side) == 0; });
+    });
+    return volume;
+}
+
+Volumes make_volumes(const Actor& actor) {
+    Volumes volumes;
+    double voxels = 0;
+    for (const Stance& stance : actor.stances) {
+        for (const PlacedPart& placed : stance.scene.parts) {
+            const auto [volume, is_new] = volumes.try_emplace(placed.part->shape.get());
+            if (is_new) volume->second = make_volume(*volume->first);
+            voxels += volume->second.cells.filled.size();
+            if (voxels <= max_posed_voxels && stance.scene.parts.size() <= max_posed_parts)
+                continue;
+            throw Error(actor.files[0],
+                        fmt::format("poses can be checked with up to {} parts each, and {:.0f} "
+                                    "voxels in all; ask for fewer",
+                                    max_posed_parts, max_posed_voxels));
+        }
+    }
+    return volumes;
+}
+
+std::vector<Member> place_members(const Limits& limits, const Skeleton& skeleton,
+                                  const Scene& scene, const Volumes& volumes) {
+    std::vector<Member> members;
+    for (const PlacedPart& placed : scene.parts) {
+        const std::shared_ptr<const Part>& part = placed.part;
+        Member member{.name = part->name,
+                      .joint = part->joint.value_or(0),
+                      .volume = &volumes.at(part->shape.get())};
+        const RigPart* own = find_named(limits.rig->parts, part->name);
+        member.is_item = own == nullptr || skeleton.joints[member.joint].name != part->name;
+        if (member.is_item) {
+            if (limits.items.contains(part->layer)) member.name = part->layer;
+            const Item* item = find_named(limits.rig->items, member.name);
+            if (item != nullptr && item->ring) continue;  // It is light, and passes through all.
+            if (item != nullptr) member.makeup = &limits.items.at(member.name);
+        } else {
+            member.makeup = &limits.parts.at(member.name);
+            member.is_flesh = !own->worn;
+        }
+        member.to_scene = placed.to_scene * translation(part->lattice.offset) *
+                          Transform(glm::dmat3(part->lattice.axes));
+        member.from_scene = glm::affineInverse(member.to_scene);
+        const CellBox& box = member.volume->cells.box;
+        member.box = moved_box(member.to_scene, {box.low, box.high + 1});
+        members.push_back(std::move(member));
+    }
+    return members;
+}
+
+// A pose that gives every foot a target above the floor is a jump, not a slip.
+bool lifts_feet(const Pose& pose, const Rig& rig) {
+    int feet = 0;
+    for (const Limb& limb : rig.limbs) {
+        if (limb.foot.empty()) continue;
+        const auto reach = pose.reach.find(limb.name);
+        if (reach == pose.reach.end() || reach->second.at.value_or(glm::dvec3(0.0)).z <= 0)
+            return false;
+        ++feet;
+    }
+    return feet > 0;
+}
+
+bool is_airborne(const Stance& stance, const Repertoire& repertoire, const Limits& limits) {
+    const auto names_it = [&](const std::string& glob) { return glob_matches(glob, stance.name); };
+    if (std::ranges::any_of(limits.airborne, names_it)) return true;
+    if (!stance.frame) {
+        const Pose* pose = find_named(repertoire.poses, stance.name);
+        return pose != nullptr && lifts_feet(*pose, *limits.rig);
+    }
+    const Clip* clip = find_named(repertoire.clips, stance.name);
+    return clip != nullptr && std::ranges::any_of(clip->keys, [&](const ClipKey& key) {
+               return lifts_feet(key.pose, *limits.rig);
+           });
+}
+
+// A pose from the user's table is reported there; a built-in one, at the character's first file.
+void locate(Finding& finding, const Stance& stance, const Repertoire& repertoire,
+            AssetCache& cache) {
+    for (const Path& path : repertoire.tables) {
+        const std::shared_ptr<const TomlValue> table = cache.table(path);
+        for (const TomlValue& entry : table->items(stance.frame ? "clip" : "pose")) {
+            const TomlValue& name = entry.at("name");
+            if (!has_name(name.texts(), stance.name)) continue;
+            finding.file = path;
+            finding.line = name.line;
+            return;
+        }
+    }
+}
+
+struct Worst {
+    const Stance* stance = nullptr;
+    Fault fault;
+    int frames = 0;
+    const Stance* last_seen = nullptr;
+};
+
+// One for each fault of a pose or a whole clip, in order of first appearance.
+std::vector<Worst> worst_faults(const Actor& actor, std::vector<std::vector<Fault>> faults) {
+    std::vector<Worst> worst;
+    std::map<std::tuple<std::string, bool, std::string, std::string, std::string>, std::size_t> at;
+    for (std::size_t i = 0; i < faults.size(); ++i) {
+        const Stance* stance = &actor.stances[i];
+        for (Fault& fault : faults[i]) {
+            const auto [place, is_new] =
+                at.try_emplace({stance->name, stance->frame.has_value(), fault.rule,
+                                fault.rule == "above-floor" ? "" : fault.object, fault.other},
+                               worst.size());
+            if (is_new) worst.emplace_back();
+            Worst& entry = worst[place->second];
+            if (std::exchange(entry.last_seen, stance) != stance) ++entry.frames;
+            if (!is_new && fault.amount <= entry.fault.amount) continue;
+            entry.stance = stance;
+            entry.fault = std::move(fault);
+        }
+    }
+    return worst;
+}
+
+std::string stance_text(const Worst& worst) {
+    const Stance& stance = *worst.stance;
+    if (!stance.frame) return "in pose " + quote(stance.name);
+    return fmt::format("in frame {} of clip {}{}", *stance.frame, quote(stance.name),
+                       worst.frames > 1 ? fmt::format(" (the worst of {})", worst.frames) : "");
+}
+
+}  // namespace
+
+std::vector<Finding> check_poses(const Judge& judge, const ActorOptions& options,
+                                 const Actor& actor, AssetCache& cache) {
+    const Limits& limits = judge.limits;
+    const Repertoire repertoire = load_repertoire(
+        *limits.rig, options.poses, options.clip.empty() ? Need::poses : Need::clips, cache);
+    const Volumes volumes = make_volumes(actor);
+    std::vector<std::vector<Fault>> faults(actor.stances.size());
+    for_each_index(faults.size(), [&](std::size_t i) {
+        const Stance& stance = actor.stances[i];
+        faults[i] = find_faults({limits, *actor.skeleton, *stance.posture,
+                                 place_members(limits, *actor.skeleton, stance.scene, volumes),
+                                 is_airborne(stance, repertoire, limits)});
+        if (judge.wants_exhibits) return;
+        for (Fault& fault : faults[i]) fault.marked = std::vector<Coord>();
+    });
+
+    std::vector<Finding> findings;
+    for (Worst& worst : worst_faults(actor, std::move(faults))) {
+        Fault& fault = worst.fault;
+        Finding finding{.file = actor.files[0],
+                        .object = fault.object,
+                        .pose = worst.stance->name,
+                        .rule = fault.rule,
+                        .severity = judge.severity(fault.rule),
+                        .message = stance_text(worst) + ", " + fault.message};
+        if (finding.severity == Severity::off) continue;
+        locate(finding, *worst.stance, repertoire, cache);
+        if (judge.wants_exhibits) {
+            finding.exhibit = std::make_shared<Exhibit>(
+                Exhibit{.scene = std::make_shared<Scene>(worst.stance->scene),
+                        .marked = std::move(fault.marked),
+                        .to_scene = fault.to_scene,
+                        .shows_floor = fault.rule.ends_with("-floor")});
+        }
+        findings.push_back(std::move(finding));
+    }
+    return findings;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,53 @@
+// The rules about a dressed character in its poses.
+#pragma once
+
+#include "check/inspection.h"
+#include "rig/actor.h"
+
+namespace voxrender {
+
+// A part's shape, as the voxels that can be asked about.
+struct Volume {
+    Cells cells;                   // In the shape's own coordinates.
+    std::vector<Coord> outermost;  // Those with a face that shows.
+};
+
+// A part in one stance.
+struct Member {
+    std::string name;  // The rig's part or item, if it is one.
+    std::size_t joint = 0;
+    const Volume* volume = nullptr;
+    const Makeup* makeup = nullptr;  // Null for an item that the rig does not know.
+    bool is_flesh = false;           // A part of the body, rather than something worn or held.
+    bool is_item = false;            // In a socket.
+    Transform to_scene{1.0};         // From the shape's coordinates.
+    Transform from_scene{1.0};
+    Extent box;  // In the scene.
+};
+
+// A rule that one stance breaks.
+struct Fault {
+    std::string rule;
+    std::string object;
+    std::string other;  // With the two above, it tells one fault from another across frames.
+    double amount = 0;  // Of a clip's frames, the one with the most is reported.
+    std::string message;
+    std::vector<Coord> marked;
+    Transform to_scene{1.0};  // For `marked`.
+};
+
+struct Figure {
+    const Limits& limits;
+    const Skeleton& skeleton;
+    const Posture& posture;
+    std::vector<Member> members;
+    bool airborne = false;  // It is meant to be off the floor.
+};
+
+[[nodiscard]] std::vector<Fault> find_faults(const Figure& figure);
+
+// `actor` was loaded from `options`, and follows the judge's rig.
+[[nodiscard]] std::vector<Finding> check_poses(const Judge& judge, const ActorOptions& options,
+                                               const Actor& actor, AssetCache& cache);
+
+}  // namespace voxrender

@@ -1,0 +1,119 @@
+// voxrender check: what would go wrong with these files in the game.
+#include "check/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "check/exhibit.h"
+#include "cli/command.h"
+#include "core/text.h"
+#include "golden/escape.h"
+#include "image/image_file.h"
+
+namespace voxrender {
+namespace {
+
+struct Arguments {
+    CheckOptions check;
+    bool json = false;
+    bool github = false;
+    Path out;
+};
+
+std::string finding_json(const Finding& finding) {
+    std::vector<std::string> voxels;
+    voxels.reserve(finding.voxels.size());
+    for (const glm::ivec3 voxel : finding.voxels) {
+        voxels.push_back(fmt::format("[{},{},{}]", voxel.x, voxel.y, voxel.z));
+    }
+    return fmt::format(
+        R"({{"file": {}, "object": {}, "rule": {}, "severity": {}, "message": {}, "pose": {}, )"
+        R"("line": {}, "voxels": [{}]}})",
+        json_text(finding.file), json_text(finding.object), json_text(finding.rule),
+        json_text(severity_name(finding.severity)), json_text(finding.message),
+        json_text(finding.pose), finding.line, join(voxels, ","));
+}
+
+// A workflow command ends at a line break, and a property at a comma or a colon too.
+std::string workflow_text(std::string_view text, std::string_view special) {
+    std::string escaped;
+    for (const char letter : text) {
+        if (letter == '%' || std::iscntrl(static_cast<unsigned char>(letter)) != 0 ||
+            special.find(letter) != std::string_view::npos) {
+            escaped += fmt::format("%{:02X}", letter);
+        } else {
+            escaped += letter;
+        }
+    }
+    return escaped;
+}
+
+std::string annotation(const Finding& finding) {
+    const std::string object = finding.object.empty() ? "" : finding.object + ": ";
+    return fmt::format(
+        "::{} file={},{}title={}::{}",
+        finding.severity == Severity::note ? "notice" : severity_name(finding.severity),
+        workflow_text(Path(finding.file).lexically_normal().string(), ",:"),
+        finding.line == 0 ? "" : fmt::format("line={},", finding.line), finding.rule,
+        workflow_text(object + finding.message, ""));
+}
+
+void print_findings(const Arguments& given, const std::vector<Finding>& findings) {
+    std::vector<std::string> lines;
+    lines.reserve(findings.size());
+    for (const Finding& finding : findings) {
+        lines.push_back(given.json     ? "\n  " + finding_json(finding)
+                        : given.github ? annotation(finding) + "\n"
+                                       : finding_line(finding) + "\n");
+    }
+    if (given.json) {
+        fmt::print("{{\"findings\": [{}{}]}}\n", join(lines, ","), lines.empty() ? "" : "\n");
+    } else {
+        fmt::print("{}", join(lines, ""));
+    }
+    if (std::fflush(stdout) != 0) throw Error("standard output", "it cannot be written");
+}
+
+int run_check(Arguments& given, const Reporter& reporter) {
+    if (given.json && given.github) throw Error("--github", "choose it or --json, not both");
+    given.check.wants_exhibits = !given.out.empty();
+    if (!given.out.empty()) check_image_format(given.out);
+    const CheckReport report = run_checks(given.check, reporter);
+    print_findings(given, report.findings);
+    const std::string summary = "Checked " + check_summary(report);
+    reporter.print(summary);
+    if (!given.out.empty()) {
+        for (const Path& input : report.inputs) {
+            std::error_code absent;
+            if (!std::filesystem::equivalent(input, given.out, absent)) continue;
+            throw Error(given.out, "it is an input of the check; give the picture another name");
+        }
+        write_image(given.out, draw_findings(report.findings, summary));
+    }
+    const auto is_failure = [&](const Finding& one) { return fails(one, given.check.strict); };
+    return std::ranges::any_of(report.findings, is_failure) ? exit_findings : exit_fine;
+}
+
+}  // namespace
+
+Command check_command() {
+    const auto given = std::make_shared<Arguments>();
+    const auto add_path = [given](const OptionValue& value) {
+        given->check.paths.push_back(path_value(value));
+    };
+    std::vector<Option> options = {
+        required(positional({.name = "paths",
+                             .value_name = "PATH",
+                             .help = "Models, or folders of them",
+                             .set = add_path,
+                             .repeats = true})),
+        with_letter('o', path_option("out", "FILE", "A picture of the findings", given->out)),
+        flag_option("json", "Print the findings as JSON", given->json),
+        flag_option("github", "Print them as GitHub Actions annotations", given->github)};
+    std::ranges::move(check_options(given->check), std::back_inserter(options));
+    return {"check", "Find what would go wrong in the game, in files and in poses", options,
+            [given](const Reporter& reporter) { return run_check(*given, reporter); }};
+}
+
+}  // namespace voxrender
