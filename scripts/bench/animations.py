@@ -23,15 +23,15 @@ def one_after_another(*commands: Command) -> Command:
 
 def compare(bench: Bench, name: str, background: str) -> None:
     extension, our_options, their_options = FORMATS[name]
-    turn = [bench.program, "turntable", *PIRATE, WARDROBE / "espada.vox", "--frames", 72,
-            "--size", "512x512", "--angle", bench.seed % 360, "--background", background]
+    turn: Command = [bench.program, "turntable", *PIRATE, WARDROBE / "espada.vox", "--frames", 72,
+                     "--size", "512x512", "--angle", bench.seed % 360, "--background", background]
     ours, theirs = (bench.folder / f"{who}.{extension}" for who in ("ours", "ffmpeg"))
     ffmpeg = ["ffmpeg", "-nostdin", "-y", "-framerate", 25, "-i", "frames/%03d.png",
               *their_options, theirs]
     direct, joined = bench.race([*turn, *our_options, "-o", ours],
                                 one_after_another([*turn, "-o", "frames"], ffmpeg))
-    row(name, background, duration(direct), duration(joined), f"{joined / direct:.1f}",
-        *(f"{file.stat().st_size / 1000:.0f} kB" for file in (ours, theirs)))
+    sizes = [f"{file.stat().st_size / 1000:.0f} kB" for file in (ours, theirs)]
+    row(name, background, duration(direct), duration(joined), f"{joined / direct:.1f}", *sizes)
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ bool draw(const JobOptions& job, const Reporter& reporter, const InputsFound& fo
 
 int run(JobOptions job, bool watching, const Reporter& reporter) {
     if (names_frames_folder(job)) job.out /= "{frame}.png";
-    if (!is_folder_job(job)) check_job(job);
+    is_folder_job(job) ? check_folder_job(job) : check_job(job);
     if (!watching) return draw(job, reporter, [](const Path&) {}) ? exit_fine : exit_error;
     const std::vector<Path> inputs = named_inputs(job);
     if (std::ranges::count(inputs, Path("-")) > 0 ||

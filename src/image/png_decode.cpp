@@ -33,9 +33,9 @@ std::uint32_t read_big_endian(std::string_view bytes) {
     return value;
 }
 
-// Empty if a chunk is damaged or makes some colour transparent.
-std::optional<std::string> plain_pixel_stream(std::string_view bytes) {
-    std::string stream;
+// The pieces of the pixels' zlib stream. None if a chunk is damaged or makes a colour transparent.
+std::vector<std::string_view> plain_pixel_stream(std::string_view bytes) {
+    std::vector<std::string_view> stream;
     for (bytes.remove_prefix(png_signature.size()); bytes.size() >= 12;) {
         const std::size_t size = read_big_endian(bytes);
         if (size > bytes.size() - 12) break;
@@ -44,10 +44,28 @@ std::optional<std::string> plain_pixel_stream(std::string_view bytes) {
         if (crc32_gzip_refl(0, checked, size + 4) != read_big_endian(bytes.substr(size + 8))) break;
         if (type == "tRNS") break;
         if (type == "IEND") return stream;
-        if (type == "IDAT") stream += bytes.substr(8, size);
+        if (type == "IDAT") stream.push_back(bytes.substr(8, size));
         bytes.remove_prefix(size + 12);
     }
-    return std::nullopt;
+    return {};
+}
+
+// Fills `bytes` from the pieces, which it uses up. With no bytes to fill, it reads the stream's
+// end.
+bool inflate_pieces(inflate_state& state, std::span<const std::string_view>& pieces,
+                    std::span<std::uint8_t> bytes) {
+    state.next_out = bytes.data();
+    state.avail_out = bytes.size();
+    while (isal_inflate(&state) == ISAL_DECOMP_OK) {
+        if (bytes.empty() ? state.block_state == ISAL_BLOCK_FINISH : state.avail_out == 0)
+            return true;
+        if (state.avail_in > 0 || pieces.empty()) break;
+        // ISA-L only reads its input.
+        state.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(pieces[0].data()));
+        state.avail_in = pieces[0].size();
+        pieces = pieces.subspan(1);
+    }
+    return false;
 }
 
 Bytes load_pixel(const void* source) {
@@ -150,13 +168,12 @@ std::optional<Image> decode_usual_png(std::string_view bytes, const spng_ihdr& h
     if (!opaque && header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA) return std::nullopt;
     if (std::endian::native != std::endian::little) return std::nullopt;
     if (header.bit_depth != 8 || header.interlace_method != 0) return std::nullopt;
-    std::optional<std::string> stream = plain_pixel_stream(bytes);
-    if (!stream) return std::nullopt;
+    const std::vector<std::string_view> stream = plain_pixel_stream(bytes);
+    if (stream.empty()) return std::nullopt;
+    std::span pieces = stream;
     const auto state = std::make_unique_for_overwrite<inflate_state>();
     isal_inflate_init(state.get());
     state->crc_flag = ISAL_ZLIB;
-    state->next_in = reinterpret_cast<std::uint8_t*>(stream->data());
-    state->avail_in = stream->size();
 
     const int channels = opaque ? 3 : 4;
     const std::size_t line_bytes = 1 + std::size_t(header.width) * channels;
@@ -168,9 +185,7 @@ std::optional<Image> decode_usual_png(std::string_view bytes, const spng_ihdr& h
     reserve_in_large_pages(image.pixels, std::size_t(header.width) * header.height);
     for (std::size_t y = 0; y < header.height; y += step) {
         const std::size_t count = std::min(step, header.height - y);
-        state->next_out = lines.data();
-        state->avail_out = count * line_bytes;
-        if (isal_inflate(state.get()) != ISAL_DECOMP_OK || state->avail_out != 0)
+        if (!inflate_pieces(*state, pieces, {lines.data(), count * line_bytes}))
             return std::nullopt;
         for (std::size_t i = 0; i < count; ++i) {
             if (!unfilter(&lines[i * line_bytes], channels, above, row)) return std::nullopt;
@@ -180,7 +195,7 @@ std::optional<Image> decode_usual_png(std::string_view bytes, const spng_ihdr& h
             opaque ? make_opaque(added) : clear_hidden_colors(added);
         }
     }
-    if (state->block_state != ISAL_BLOCK_FINISH) return std::nullopt;
+    if (!inflate_pieces(*state, pieces, {lines.data(), 0})) return std::nullopt;
     return image;
 }
 

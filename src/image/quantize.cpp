@@ -85,9 +85,12 @@ std::size_t split_into_groups(std::span<Point> points, std::size_t most) {
     while (groups.size() < most) {
         Group& widest = *std::ranges::max_element(groups, {}, &Group::gain);
         if (widest.gain == 0) break;
-        const std::span<Point> high = std::ranges::partition(
-            widest.points,
-            [&](const Point& point) { return point.levels[widest.channel] <= widest.level; });
+        const auto is_low = [&](const Point& point) {
+            return point.levels[widest.channel] <= widest.level;
+        };
+        const std::span<Point> high(
+            std::partition(widest.points.begin(), widest.points.end(), is_low),
+            widest.points.end());
         widest = make_group(widest.points.first(widest.points.size() - high.size()));
         groups.push_back(make_group(high));
     }

@@ -13,18 +13,45 @@
 namespace voxrender {
 namespace {
 
-// Sorted by their bytes, so that the order is the same in every locale.
-std::vector<Path> glob_files(const OptionValue& pattern) {
-    if (std::filesystem::is_regular_file(path_value(pattern))) return {path_value(pattern)};
-    std::string folder;  // The folder is a name, not a pattern.
-    for (const char letter : pattern.folder.string()) {
+// Files and folders. `base` is a name, not a pattern.
+std::set<std::string> glob_names(const Path& base, const std::string& pattern) {
+    std::string folder;
+    for (const char letter : base.string()) {
         if (std::string_view("*?[]{},\\").find(letter) != std::string_view::npos) folder += '\\';
         folder += letter;
     }
     glob_t found{};
-    glob((Path(folder) / pattern.text).c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
-    const std::set<std::string> names(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    glob((Path(folder) / pattern).c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
+    std::set<std::string> names(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
+    return names;
+}
+
+// A ** between slashes stands for any number of folders, or for none.
+std::set<std::string> deep_glob_names(const Path& base, const std::string& pattern) {
+    const std::size_t stars = ("/" + pattern + "/").find("/**/");
+    if (stars == std::string::npos) return glob_names(base, pattern);
+    const std::string rest = stars + 3 < pattern.size() ? pattern.substr(stars + 3) : "*";
+    std::set<Path> folders;
+    for (const std::string& top : glob_names(base, pattern.substr(0, stars) + ".")) {
+        for (const Path& file : files_under(top)) {
+            Path folder = top;
+            for (const Path& step : file.lexically_relative(top)) {
+                folders.insert(folder.lexically_normal());
+                folder /= step;
+            }
+        }
+    }
+    std::set<std::string> names;
+    for (const Path& folder : folders)
+        names.merge(deep_glob_names(folder == "." ? "" : folder, rest));
+    return names;
+}
+
+// Sorted by their bytes, so that the order is the same in every locale.
+std::vector<Path> glob_files(const OptionValue& pattern) {
+    if (std::filesystem::is_regular_file(path_value(pattern))) return {path_value(pattern)};
+    const std::set<std::string> names = deep_glob_names(pattern.folder, pattern.text);
     std::vector<Path> files(names.begin(), names.end());
     std::erase_if(files, [](const Path& file) { return std::filesystem::is_directory(file); });
     return files;

@@ -56,15 +56,20 @@ bool is_folder_job(const JobOptions& options) {
     return options.actor.files.size() == 1 && fs::is_directory(options.actor.files[0], absent);
 }
 
-std::size_t run_folder(const JobOptions& options, const Reporter& reporter,
-                       const InputsFound& found) {
-    const Path& folder = options.actor.files.at(0);
+void check_folder_job(const JobOptions& options) {
     JobOptions each_model = options;
-    const Path& pattern = each_model.out = picture_pattern(options);
+    each_model.out = picture_pattern(options);
     check_job(each_model);
     if (!options.atlas.empty() && !names_file(options.atlas)) {
         throw Error(options.atlas, "with a folder of models, --atlas needs {file} in its name");
     }
+}
+
+std::size_t run_folder(const JobOptions& options, const Reporter& reporter,
+                       const InputsFound& found) {
+    const Path& folder = options.actor.files.at(0);
+    check_folder_job(options);
+    const Path pattern = picture_pattern(options);
     const std::vector<Path> models = models_under(folder);
     std::map<Path, Path> first_of_name;
     for (const Path& model : models)

@@ -7,6 +7,9 @@ namespace voxrender {
 
 [[nodiscard]] bool is_folder_job(const JobOptions& options);
 
+// Throws if no model in the folder could be drawn with these options.
+void check_folder_job(const JobOptions& options);
+
 // Requires one FILE, a folder. The outputs mirror its tree under --out, or where {file} stands in
 // it. A model that fails is reported and the rest go on; returns how many failed.
 [[nodiscard]] std::size_t run_folder(

@@ -165,6 +165,11 @@ Plan plan_job(const JobOptions& options, AssetCache& cache, const Reporter& repo
     everything.actor.only = everything.actor.hide = {};
     Plan whole = plan_cells(everything, cache, Reporter());
     frame_cells(whole, reporter);
+    if (std::ranges::all_of(plan.cells,
+                            [](const Cell& cell) { return cell.shot.scene->parts.empty(); })) {
+        warn(reporter, plan.files.at(0),
+             "--only and --hide leave nothing to draw, so the picture is empty");
+    }
     frame_as_layer(plan, whole);
     return plan;
 }

@@ -76,6 +76,14 @@ class Atlas(SpriteTest):
             self.assertEqual(atlas["frames"][0]["pivot"], {"x": 0.5, "y": 120 / 128})
             self.assertEqual(shown(pixels).any(axis=1).nonzero()[0][-1], 119)
 
+    def test_two_stars_gather_models_from_every_depth(self):
+        names = ["props/a.vox", "props/b [1]/c.vox", "props/b [1]/d/e.vox"]
+        for name in *names, "props/b [1]/notes.txt":
+            self.write(name, HAT.read_bytes())
+        for pattern in "props/**/*.vox", "**/*.vox", "p*/**/?.{vox,json}":
+            self.assertEqual(list(self.cells("--each", pattern, "-d", 1)),
+                             [f"{name}/rest/0deg" for name in names])
+
     def test_options_that_cannot_work_are_refused(self):
         for words, hint in ((["--anchor", "1,2"], "--size"), (["--anchor", "1"], "X,Y"),
                             (["--holdout"], "--only")):

@@ -9,7 +9,7 @@ import unittest
 import numpy
 from PIL import Image, ImageSequence
 
-from harness import BODY, HAT, CommandTest
+from harness import BODY, HAT, SHARED, CommandTest, needs_shared
 
 SMALL = [BODY, HAT, "-s", 2]
 needs_ffmpeg = unittest.skipUnless(shutil.which("ffmpeg"), "no ffmpeg")
@@ -123,6 +123,14 @@ class Timing(TurntableTest):
         turn = sum(self.animation("a.png", BODY, "-s", 1, "--clip", "walk")[1])
         self.assertGreater(round(turn / walk), 1)
         self.assertAlmostEqual(turn, round(turn / walk) * walk, delta=25)
+
+    @needs_shared
+    def test_a_file_plays_its_own_animation(self):
+        fish = [SHARED / "samples/vox/isovoxel_red_fish_animated.vox", "-s", 2]
+        frames = self.numbered(*fish, "--still", "--fps", 10)
+        self.assertGreater(len(frames), 1)
+        self.assert_same_pixels(numpy.hstack(list(frames)),
+                                self.render(*fish, "--clip", "file", "-d", 1))
 
     def test_clips_of_different_lengths_share_one_loop(self):
         one = self.animation("one.png", *SMALL, "--clip", "idle", "--still", "--size", 64)[0]

@@ -64,3 +64,4 @@ class Watch(CommandTest):
     def test_what_no_save_can_mend_ends_it(self):
         self.voxrender(BODY, "-o", "out.doc", "--watch", status=2)
         self.voxrender("-", "-o", "out.png", "--watch", status=2, input="")
+        self.voxrender(WARDROBE, "-o", "{file}.doc", "--watch", status=2)

@@ -46,7 +46,10 @@ TEST(Png, TheShortPathAgreesWithLibspngOnEveryFilter) {
         const std::string kind = {8, char(channels == 3 ? 2 : 6), 0, 0, 0};
         append_chunk(header, "IHDR", big_endian(37) + big_endian(200) + kind);
         std::string pixels;
-        append_chunk(pixels, "IDAT", deflate_tightly(rows, 1));
+        const std::string stream = deflate_tightly(rows, 1);
+        for (std::size_t i = 0; i < stream.size(); i += channels) {
+            append_chunk(pixels, "IDAT", stream.substr(i, channels));
+        }
         append_chunk(pixels, "IEND", "");
         // A chunk that does not matter, with a wrong checksum, leaves the file to libspng.
         const std::string detour = big_endian(0).append("skIp0000").append(pixels);

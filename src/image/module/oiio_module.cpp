@@ -26,7 +26,7 @@ struct Draft {
     ~Draft() { unlink(path.c_str()); }
 };
 
-std::string encode_pixels(const Path& path, OIIO::ImageSpec spec, OIIO::TypeDesc type,
+std::string encode_pixels(const Path& path, OIIO::ImageSpec spec, const OIIO::TypeDesc& type,
                           const void* pixels, std::size_t pixel_bytes) {
     const Draft draft(OIIO::Strutil::lower(path.extension().string()));
     const auto output = OIIO::ImageOutput::create(draft.path);
@@ -48,7 +48,9 @@ std::string encode(const Path& path, const Image& image, bool with_alpha, int qu
     OIIO::ImageSpec spec(image.width, image.height, with_alpha ? 4 : 3, OIIO::TypeDesc::UINT8);
     spec.attribute("oiio:ColorSpace", "sRGB");
     spec.attribute("oiio:UnassociatedAlpha", 1);
-    if (OIIO::Strutil::istarts_with(path.extension().string(), ".jp") && !with_alpha) {
+    const std::string extension = OIIO::Strutil::lower(path.extension().string());
+    if (extension == ".avif") spec.attribute("Compression", "avif:" + std::to_string(quality));
+    if (extension == ".jpg" || extension == ".jpeg") {
         spec.attribute("Compression", "jpeg:" + std::to_string(quality));
         spec.attribute("jpeg:subsampling", "4:4:4");  // Or the hues of small voxels would run.
     }
