@@ -8,7 +8,7 @@ from timing import PIRATE, WARDROBE, Bench, Command, duration, open_bench, row, 
 ONE_PALETTE = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"
 
 # The file, our options, and ffmpeg's for the same kind of picture.
-FORMATS = {
+FORMATS: dict[str, tuple[str, list[str], list[str]]] = {
     "GIF": ("gif", [], ["-vf", ONE_PALETTE]),
     "APNG": ("apng", [], ["-plays", "0"]),
     "WebP": ("webp", [], ["-c:v", "libwebp_anim", "-lossless", "1", "-loop", "0"]),
