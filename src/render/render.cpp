@@ -47,6 +47,14 @@ void each_view(std::span<const Shot> shots,
     });
 }
 
+// One long list keeps every core busy, and several at once would only take more memory.
+void each_list(std::size_t count, std::size_t shots_each,
+               const std::function<void(std::size_t)>& work) {
+    constexpr std::size_t long_list = 128;
+    if (shots_each < long_list) return for_each_index(count, work);
+    for (std::size_t list = 0; list < count; ++list) work(list);
+}
+
 Sprite blank_sprite(Rect area) {
     return {area.x, area.y, make_image(area.width, area.height)};
 }
@@ -119,7 +127,7 @@ void render_lists(std::span<const std::vector<Shot>> lists, const RenderSettings
         for (const Shot& shot : lists[list]) keys.push_back(ray_key(shot));
         return std::pair(keys, settings.look->paint != nullptr ? list : 0);
     });
-    for_each_index(groups.size(), [&](std::size_t group) {
+    each_list(groups.size(), lists.empty() ? 0 : lists[0].size(), [&](std::size_t group) {
         const Indices& alike = groups[group];
         const std::vector<Shot>& first = lists[alike[0]];
         if (alike.size() == 1) {
@@ -137,7 +145,7 @@ void render_lists(std::span<const std::vector<Shot>> lists, const RenderSettings
                 std::make_shared<Trace>(trace_view(stage, first[shots[0]], settings));
             for (const std::size_t shot : shots) traces[shot] = trace;
         });
-        for_each_index(alike.size(), [&](std::size_t i) {
+        each_list(alike.size(), first.size(), [&](std::size_t i) {
             std::vector<Sprite> sprites(first.size());
             for_each_index(first.size(), [&](std::size_t shot) {
                 sprites[shot] = resolve_trace(*traces[shot], lists[alike[i]][shot], settings);
