@@ -12,6 +12,13 @@ namespace {
 // Film is kept for about this many tiles at a time, whatever the size of the picture.
 constexpr int band_tiles = 2048;
 
+// A deep colour is paled until a pane passes some of each channel, so that things show behind it.
+glm::vec3 glass_tint(glm::vec3 color) {
+    constexpr float least_passed = 0.2F;
+    const float darkest = std::min({color.r, color.g, color.b, least_passed});
+    return glm::sqrt(glm::mix(color, glm::vec3(1), (least_passed - darkest) / (1 - darkest)));
+}
+
 Daylight daylight_of(const Painting& painting) {
     const View sun = sun_view(painting.sun, painting.camera);
     const double softness = painting.sun.softness_degrees;
@@ -32,6 +39,7 @@ World make_world(const Painting& painting, const Daylight& daylight) {
         const Rgba color = painting.colors[i];
         world.colors.emplace_back(srgb_to_linear(color.r), srgb_to_linear(color.g),
                                   srgb_to_linear(color.b));
+        world.tints.push_back(glass_tint(world.colors[i]));
         world.glows.push_back(world.colors[i] * (i == 0 ? 0 : materials[i].emission));
     }
     world.brightest_stray = std::sqrt(float(painting.samples)) / 8;

@@ -204,7 +204,7 @@ void meet_shiny(const World& world, const Path& path, const Landing& landing, gl
         }
         next.route = mix_bits(next.route, entering);
         if (material.roughness >= blurry_roughness) open_patch(next);
-        next.weight *= glass_tint(world, face.material);
+        next.weight *= world.tints[face.material];
         next.origin = on_surface - face.normal * skin;
         next.direction = refracted(path.direction, facet, face.normal, material.refractive_index);
         next.glass = face.material;
@@ -255,7 +255,7 @@ void leave_glass(const World& world, const Path& path, const Spot& exit, Queues&
         if (leaves == 1) {
             next.origin = exit.place - exit.normal * skin;
             next.direction = refracted(path.direction, facet, exit.normal, ratio);
-            next.weight *= glass_tint(world, path.glass);
+            next.weight *= world.tints[path.glass];
             next.glass = 0;
         } else {
             // Total reflection only redirects the view of the backdrop, as a prism does.

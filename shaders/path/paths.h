@@ -19,6 +19,7 @@ struct World {
     Daylight daylight;
     std::vector<glm::vec3> colors;  // Linear, by material.
     std::vector<glm::vec3> glows;
+    std::vector<glm::vec3> tints;  // What one surface of glass lets through; a pane has two.
     Emitters emitters;
     float brightest_stray = 0;  // The most that one sample may bring from a lamp by a detour.
     std::vector<glm::vec3> sun_points;  // Directions: 2^sun_bits lattice places on its disc.
@@ -79,12 +80,6 @@ struct Landing {
 void meet_surface(const World& world, Path& path, const Landing& landing, Queues& queues);
 void leave_glass(const World& world, const Path& path, const Spot& exit, Queues& queues);
 void escape(const World& world, const Path& path, Queues& queues);
-
-// What is left of light that crosses one surface of a glass. A pane has two, and so shows the
-// palette's colour.
-[[nodiscard]] inline glm::vec3 glass_tint(const World& world, int material) {
-    return glm::sqrt(world.colors[material]);
-}
 
 // Paths keep this far from the surfaces that they leave.
 inline constexpr float skin = 1.0F / 256;

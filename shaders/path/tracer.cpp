@@ -63,10 +63,11 @@ void trace_probes(const World& world, std::span<const Probe> probes, Tile& tile)
         glm::vec3 through(rays.far[i] == blocked ? 0.0F : 1.0F);
         if (probe.glass != 0) {
             through *=
-                glass_tint(world, probe.glass) * (*stage.scene.materials)[probe.glass].transparency;
+                world.tints[probe.glass] * (*stage.scene.materials)[probe.glass].transparency;
         } else if (stage.has_glass && tile.face[i] != 0) {
             const int glass = tile.faces[tile.face[i]].material;
-            through *= world.colors[glass] * (*stage.scene.materials)[glass].transparency;
+            through *= world.tints[glass] * world.tints[glass] *
+                       (*stage.scene.materials)[glass].transparency;
         }
         *probe.sum += probe.light * glm::vec4(through, 1 - (through.x + through.y + through.z) / 3);
     }

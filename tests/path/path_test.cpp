@@ -132,6 +132,30 @@ TEST(Glass, HasNoSurfacesBetweenItsBoxesAndLetsTheBackdropThrough) {
     EXPECT_NEAR(mean_light(pane, from_above, furnace).a, 1 - 0.96 / 1.04, 0.003);
 }
 
+TEST(Glass, TintsTheSunlightThatCrossesIt) {
+    const Material glass{.color = {255, 0, 0, 255}, .roughness = 0, .transparency = 1};
+    const Scene scene = scene_of({slab({2, 2, 1}, -1, 2), slab({2, 2, 1}, 9, 1)}, {glass, {white}});
+    Daylight daylight = night;
+    daylight.sun = one;
+    const glm::dvec4 mean = mean_light(scene, {.elevation_degrees = 30, .scale = 400}, daylight);
+    EXPECT_NEAR(mean.r, 1, 0.01);
+    EXPECT_NEAR(mean.g, 0.2, 0.01);
+}
+
+TEST(CutOuts, LetSunlightThroughTheirHoles) {
+    Daylight daylight = night;
+    daylight.sun = one;
+    for (const Texel texel : {0, 1}) {
+        Scene scene = scene_of({slab({2, 2, 1}, -1, 1)}, {{white}});
+        const Box sheet{
+            .low = {-1, -1, 30}, .high = {1, 1, 30}, .fill = Fill::painted, .cut_out = true};
+        const auto shape = std::make_shared<Shape>(Shape{{sheet}, std::vector<Texel>(8, texel)});
+        scene.parts.push_back({std::make_shared<Part>(Part{.shape = shape})});
+        EXPECT_NEAR(mean_light(scene, {.elevation_degrees = 30, .scale = 400}, daylight).r,
+                    1 - texel, 0.01);
+    }
+}
+
 TEST(Glass, BendsLightAsSnellSays) {
     const glm::vec3 up(0, 0, 1);
     const glm::vec3 bent = refracted({0.6F, 0, -0.8F}, up, up, 1.5F);
