@@ -15,7 +15,7 @@ void shade(const Surroundings& around, const Tile& tile, Shaded& shaded) {
 Rgba part_color(std::string_view name) {
     std::uint32_t hash = 0x811C9DC5;  // FNV-1a, and then a mix that lets the last letter count.
     for (const char letter : name) hash = (hash ^ static_cast<std::uint8_t>(letter)) * 0x01000193;
-    hash = (hash ^ hash >> 15) * 0x2C1B3C6D;
+    hash = (hash ^ hash >> 15) * 0x2C20013B;  // This factor sets the humanoid's parts far apart.
     hash ^= hash >> 13;
     const auto level = [&](int byte) -> std::uint8_t {
         return 32 + (hash >> 8 * byte & 255) * 7 / 8;
