@@ -14,7 +14,8 @@ def fill_folder(bench: Bench, name: str, models: list[Path]) -> Path:
     """The wardrobe, whose body is posed, and then copies of `models` in turn."""
     folder = bench.folder / name
     shutil.copytree(WARDROBE, folder)
-    for number, model in zip(range(len(list(folder.rglob("*.vox"))), FILES), itertools.cycle(models)):
+    present = len(list(folder.rglob("*.vox")))
+    for number, model in zip(range(present, FILES), itertools.cycle(models)):
         shutil.copy(model, folder / f"{model.stem}_{number}.vox")
     return folder
 

@@ -16,8 +16,8 @@ constexpr std::size_t max_lines = 5;
 constexpr int gap = 14;
 constexpr int text_size = 14;
 constexpr int title_size = 17;
-constexpr glm::ivec2 view_size(210, 270);
-constexpr int inner_width = 3 * view_size.x;
+constexpr int inner_width = 660;
+constexpr int view_height = 270;
 constexpr int card_width = inner_width + 2 * gap;
 constexpr Rgba backdrop{226, 229, 235, 255};
 constexpr Rgba paper{255, 255, 255, 255};
@@ -66,14 +66,14 @@ Canvas draw_card(const Finding& finding) {
         card.height += text_height(text_size);
     }
     std::vector<ExhibitView> views;
-    if (finding.exhibit) views = draw_exhibit(*finding.exhibit, view_size, color);
-    if (!views.empty()) card.height += view_size.y + gap / 2;
+    if (finding.exhibit) views = draw_exhibit(*finding.exhibit, {inner_width, view_height}, color);
+    if (!views.empty()) card.height += view_height + gap;
     int x = gap;
     for (ExhibitView& view : views) {
-        card.sprites.push_back({x, card.height - view_size.y, std::move(view.image)});
-        write(view.label, text_size, soft_ink,
-              x + (view_size.x - text_width(view.label, text_size)) / 2);
-        x += view_size.x;
+        const int width = view.image.width;
+        card.sprites.push_back({x, card.height - view_height, std::move(view.image)});
+        write(view.label, text_size, soft_ink, x + (width - text_width(view.label, text_size)) / 2);
+        x += width;
     }
     card.height += gap + (views.empty() ? 0 : text_height(text_size));
     return card;
@@ -101,7 +101,7 @@ Canvas draw_findings(const std::vector<Finding>& findings, const std::string& ti
               : title,
           title_size, ink);
     if (!cards.empty()) {
-        write("Voxels at fault are coloured, and show through. Blue lines are where they may be.",
+        write("Voxels at fault are coloured, and show through. Blue boxes are the limits.",
               text_size, soft_ink);
     }
     page.height += gap;

@@ -21,8 +21,10 @@ struct Subject {
     const ActorOptions* actor = nullptr;  // With its project's defaults.
     bool from_folder = false;
     bool readable = false;
-    bool has_rules = false;
-    bool is_body = false;  // The default body of its rig.
+    std::shared_ptr<const Rig> rig;  // Null if no rig has rules for it.
+    bool has_body = false;           // More than a hat, a face or a weapon.
+    Names supplies;                  // Parts and items.
+    bool is_body = false;            // The default body of its rig.
     std::vector<Finding> findings;
 };
 
@@ -48,6 +50,7 @@ struct Checker {
     std::shared_ptr<AssetCache> cache = make_asset_cache();
     std::map<Path, ActorOptions> projects;  // By folder.
     std::vector<Subject> subjects;
+    std::map<Path, std::size_t> by_path;  // Their places, by absolute path.
     CheckReport report;
 
     const ActorOptions& project_of(const Path& file) {
@@ -73,9 +76,9 @@ struct Checker {
     }
 
     void list_subjects() {
-        std::set<Path> seen;
         const auto add = [&](const Path& path, bool from_folder) {
-            if (!seen.insert(path.lexically_normal()).second) return;
+            if (!by_path.emplace(fs::absolute(path).lexically_normal(), subjects.size()).second)
+                return;
             subjects.push_back({path, &project_of(path), from_folder});
             report.inputs.push_back(path);
         };
@@ -91,7 +94,7 @@ struct Checker {
             std::vector<Path> models = files_under(path);
             std::erase_if(models, [](const Path& file) { return !is_model_file(file); });
             if (models.empty()) throw Error(path, "there is no model in it to check");
-            for (const Path& model : models) add(model, true);
+            for (const Path& model : models) add(model.lexically_normal(), true);
         }
     }
 
@@ -118,10 +121,17 @@ struct Checker {
         }
         check_surfaces(inspection);
         std::ranges::move(inspection.findings, std::back_inserter(subject.findings));
-        subject.has_rules = true;
-        subject.is_body =
+        subject.rig = role.rig;
+        subject.supplies = {role.item};
+        for (const Object& object : inspection.objects) subject.supplies.push_back(object.name());
+        subject.has_body =
             role.kind == FileKind::rigged &&
-            lower_case(subject.path.filename().string()) == lower_case(role.rig->body);
+            std::ranges::any_of(inspection.objects, [&](const Object& object) {
+                const RigPart* part = find_named(role.rig->parts, object.name());
+                return part != nullptr && !part->worn && part->name != role.rig->face;
+            });
+        subject.is_body = subject.has_body && lower_case(subject.path.filename().string()) ==
+                                                  lower_case(role.rig->body);
     }
 
     void check_file(Subject& subject) const {
@@ -145,37 +155,70 @@ struct Checker {
         }
     }
 
-    [[nodiscard]] bool is_unreadable(const Path& path) const {
-        return std::ranges::any_of(subjects, [&](const Subject& subject) {
-            std::error_code absent;
-            return !subject.readable && fs::equivalent(subject.path, path, absent);
-        });
+    [[nodiscard]] const Subject* subject_at(const Path& path) const {
+        const auto found = by_path.find(fs::absolute(path).lexically_normal());
+        return found == by_path.end() ? nullptr : &subjects[found->second];
+    }
+
+    // A hat or a weapon alone is tried on the default body. Returns whether there is a body.
+    bool give_body(ActorOptions& dressed) const {
+        std::shared_ptr<const Rig> rig;
+        for (const Path& file : dressed.files) {
+            const Subject& subject = *subject_at(file);
+            if (subject.has_body) return true;
+            if (!rig) rig = subject.rig;
+        }
+        const std::optional<Path> assets = assets_folder(dressed);
+        if (!rig || !assets || !fs::is_regular_file(*assets / rig->body)) return false;
+        dressed.files.insert(dressed.files.begin(), *assets / rig->body);
+        return true;
+    }
+
+    // The last of them that supplies the object, or else the body that wears it.
+    [[nodiscard]] Path file_to_blame(const std::vector<Path>& files,
+                                     const std::string& object) const {
+        Path supplier;
+        Path wearer = files[0];
+        for (const Path& file : files) {
+            const Subject* subject = subject_at(file);
+            if (subject != nullptr && has_name(subject->supplies, object)) supplier = file;
+            if (subject != nullptr && subject->has_body) wearer = file;
+        }
+        return supplier.empty() ? wearer : supplier;
     }
 
     void check_character(ActorOptions dressed) {
         const auto add = [&](std::vector<Finding> findings) {
             std::ranges::move(findings, std::back_inserter(report.findings));
         };
+        // What loading warns of in the checked files, the rules have said better.
+        const auto pass_on = [&](const std::string& line) {
+            if (subject_at(line.substr(0, line.find(": warning: "))) == nullptr)
+                reporter.print(line);
+        };
         dressed.whole_table = dressed.clip.empty();
         try {
-            // What loading would warn of, the rules about files have said better.
-            const Actor actor = load_actor(dressed, *cache, {});
-            const std::shared_ptr<const Rig>& rig = actor.skeleton->rig;
-            const auto is_rigged = [&](const Subject& subject) {
-                return subject.has_rules && subject.path == actor.files[0];
-            };
-            if (actor.skeleton->joints.size() == 1 || std::ranges::none_of(subjects, is_rigged)) {
-                return add(about_file(actor.files[0], "poses-skipped",
-                                      "it follows no rig, so its poses are not checked"));
+            if (!give_body(dressed)) {
+                return add(about_file(dressed.files[0], "poses-skipped",
+                                      "it is no body of a rig, and none was found to wear it, so "
+                                      "no poses are checked"));
             }
+            const Actor actor = load_actor(dressed, *cache, {.print = pass_on});
+            const std::shared_ptr<const Rig>& rig = actor.skeleton->rig;
             const std::shared_ptr<const Limits> limits = limits_of(rig);
-            add(check_poses({*limits, options.severities, options.wants_exhibits}, dressed, actor,
-                            *cache));
+            std::vector<Finding> findings = check_poses(
+                {*limits, options.severities, options.wants_exhibits}, dressed, actor, *cache);
+            for (Finding& finding : findings) {
+                if (finding.file.empty())
+                    finding.file = file_to_blame(dressed.files, finding.object);
+            }
+            add(std::move(findings));
             report.stances += actor.stances.size();
             report.inputs.insert(report.inputs.end(), actor.files.begin(), actor.files.end());
             report.inputs.insert(report.inputs.end(), actor.tables.begin(), actor.tables.end());
         } catch (const Error& error) {
-            if (!is_unreadable(error.where)) throw;
+            const Subject* culprit = subject_at(error.where);
+            if (culprit == nullptr || culprit->readable) throw;
             add(about_file(dressed.files[0], "poses-skipped",
                            "its poses are not checked, as " + error.where + " cannot be read"));
         }
@@ -248,7 +291,7 @@ CheckReport run_checks(const CheckOptions& options, const Reporter& reporter) {
     for (Subject& subject : checker.subjects) {
         std::ranges::move(subject.findings, std::back_inserter(report.findings));
         ++report.files;
-        if (subject.readable && !subject.has_rules) ++report.plain_files;
+        if (subject.readable && !subject.rig) ++report.plain_files;
     }
     if (!options.no_poses) checker.check_characters();
     return std::move(report);

@@ -12,7 +12,9 @@ namespace voxrender {
 namespace {
 
 constexpr int margin = 14;
-constexpr double largest_scale = 12;
+constexpr int side_room = 50;  // Beside a view, for its label and its ring.
+constexpr double largest_scale = 14;
+constexpr double surroundings = 11;  // Voxels that a close-up shows besides the marks.
 constexpr Rgba outline_color{20, 110, 220, 255};
 constexpr Rgba floor_color{60, 66, 78, 255};
 
@@ -58,7 +60,7 @@ struct Painter {
         const int steps =
             std::max(1.0, std::ceil(std::max(std::abs(to.x - from.x), std::abs(to.y - from.y))));
         for (int step = 0; step <= steps; ++step) {
-            const glm::ivec2 at(glm::floor(glm::mix(from, to, double(step) / steps)));
+            const glm::ivec2 at(glm::round(glm::mix(from, to, double(step) / steps)));
             if (at.x < 0 || at.y < 0 || at.x >= image.width || at.y >= image.height) continue;
             image.at(at.x, at.y) = over(color, image.at(at.x, at.y));
         }
@@ -117,9 +119,9 @@ Bounds<glm::dvec2> view_bounds(const Exhibit& exhibit, const Scene& scene, const
     return bounds;
 }
 
-Image draw_view(const Exhibit& exhibit, const Layers& layers, const Camera& camera, glm::ivec2 size,
-                Rgba color) {
-    const Bounds<glm::dvec2> bounds = view_bounds(exhibit, *layers.whole, camera);
+// `bounds` is what goes in the middle.
+Image draw_view(const Exhibit& exhibit, const Layers& layers, const Camera& camera,
+                const Bounds<glm::dvec2>& bounds, glm::ivec2 size, Rgba color) {
     Painter painter{make_image(size.x, size.y), make_view(camera),
                     glm::ivec2(glm::floor((bounds.low + bounds.high) / 2.0)) - size / 2};
     const RenderSettings settings{.window = {painter.corner.x, painter.corner.y, size.x, size.y}};
@@ -143,7 +145,7 @@ Image draw_view(const Exhibit& exhibit, const Layers& layers, const Camera& came
     const Bounds<glm::dvec2> marked = picture_bounds(*layers.marks, camera, {});
     const double radius = glm::distance(marked.low, marked.high) / 2 + 7;
     const glm::dvec2 middle = (marked.low + marked.high) / 2.0 - glm::dvec2(painter.corner);
-    if (radius < size.x / 5.0) {
+    if (radius < size.y / 7.0) {
         painter.stroke(color, 2,
                        [&](glm::dvec2 at) { return std::abs(glm::distance(at, middle) - radius); });
     }
@@ -181,24 +183,43 @@ std::vector<ExhibitView> draw_exhibit(const Exhibit& exhibit, glm::ivec2 size, R
     const Bounds<glm::dvec3> marks =
         layers.marks->parts.empty() ? whole : scene_bounds(*layers.marks);
     const glm::dvec3 offset = (marks.low + marks.high) - (whole.low + whole.high);
-    const bool behind = offset.y < -2;
+    const bool behind = offset.y < -6;
     const bool left = offset.x < 0;
     const double corner_degrees = behind ? 145 : 35;
     std::array cameras = {Camera{behind ? 180.0 : 0.0}, Camera{left ? 270.0 : 90.0},
                           Camera{left ? -corner_degrees : corner_degrees, 25}};
     const std::array<std::string, 3> labels = {behind ? "back" : "front",
-                                               left ? "its left" : "its right", ""};
-    double scale = largest_scale;
-    for (const Camera& camera : cameras) {
-        const Bounds<glm::dvec2> bounds = view_bounds(exhibit, *layers.whole, camera);
-        const glm::dvec2 fits = glm::dvec2(size - margin) / (bounds.high - bounds.low);
-        scale = std::min({scale, fits.x, fits.y});
+                                               left ? "its left" : "its right", "close up"};
+    // The first two share a scale, and the room that the close-up leaves.
+    const int close_width = size.x / 3;
+    std::array<glm::dvec2, 2> spans;
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+        const Bounds<glm::dvec2> bounds = view_bounds(exhibit, *layers.whole, cameras[i]);
+        spans[i] = bounds.high - bounds.low;
     }
+    const double fit =
+        std::min({largest_scale, (size.y - margin) / spans[0].y,
+                  (size.x - close_width - 2 * side_room) / (spans[0].x + spans[1].x)});
+    const double scale = fit > 5 ? std::floor(fit) : fit;
+    const double spare = (size.x - close_width - scale * (spans[0].x + spans[1].x)) / 2;
     std::vector<ExhibitView> views;
-    for (std::size_t i = 0; i < cameras.size(); ++i) {
-        cameras[i].scale = scale > 3 ? std::floor(scale) : scale;
-        views.push_back({labels[i], draw_view(exhibit, layers, cameras[i], size, color)});
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+        cameras[i].scale = scale;
+        views.push_back({labels[i], draw_view(exhibit, layers, cameras[i],
+                                              view_bounds(exhibit, *layers.whole, cameras[i]),
+                                              {scale * spans[i].x + spare, size.y}, color)});
     }
+
+    const auto focus = [&] {
+        if (layers.marks->parts.empty()) return view_bounds(exhibit, *layers.whole, cameras[2]);
+        return picture_bounds(*layers.marks, cameras[2], {});
+    };
+    const glm::dvec2 fits =
+        glm::dvec2(close_width, size.y) / (focus().high - focus().low + surroundings);
+    cameras[2].scale = std::min(fits.x, fits.y);
+    views.push_back(
+        {layers.marks->parts.empty() ? "" : labels[2],
+         draw_view(exhibit, layers, cameras[2], focus(), {close_width, size.y}, color)});
     return views;
 }
 

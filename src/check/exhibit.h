@@ -26,7 +26,7 @@ struct ExhibitView {
     Image image;
 };
 
-// Three views of that size and one scale, with the marks in `color`; none if there is nothing to
+// Three views that together fill that size, with the marks in `color`; none if there is nothing to
 // see.
 [[nodiscard]] std::vector<ExhibitView> draw_exhibit(const Exhibit& exhibit, glm::ivec2 size,
                                                     Rgba color);

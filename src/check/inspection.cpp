@@ -8,7 +8,7 @@ namespace voxrender {
 namespace {
 
 constexpr std::size_t max_objects = 1024;
-constexpr double max_cells = 1 << 26;
+constexpr double max_cells = 1 << 25;
 constexpr std::size_t max_listed_voxels = 64;
 
 struct Gatherer {

@@ -77,7 +77,10 @@ void check_item(Inspection& inspection) {
     if (within(size, *limits.size, slack)) return;
     const bool only_turned = within(sorted(size), sorted(*limits.size), slack);
     if (only_turned && misdirected) return;
-    box.low += (size - *limits.size) / 2;
+    Coord spare = (size - *limits.size) / 2;
+    for (const int side : limits.points)
+        spare[side / 2] = side % 2 == 1 ? 0 : (size - *limits.size)[side / 2];
+    box.low += spare;
     box.high = box.low + *limits.size - 1;
     inspection.report(only_turned ? "weapon-direction" : "weapon-size", item.name(),
                       fmt::format("it measures {} (X, Y, Z), and {} is {}{}", dimensions_text(size),

@@ -33,19 +33,21 @@ void read_range(const TomlValue& value, Region& range) {
     for (const TomlValue& box : value.children) range.push_back(read_cell_box(box));
 }
 
+Names read_globs(const TomlValue& value, const Rig& rig) {
+    for (const std::string& glob : value.texts()) {
+        const auto matches = [&](const RigPart& part) { return glob_matches(glob, part.name); };
+        if (std::ranges::any_of(rig.parts, matches)) continue;
+        throw value.error(unknown_name("part", glob, names_of(rig.parts)));
+    }
+    return value.texts();
+}
+
 void read_makeup(const TomlValue& table, const Rig& rig, Makeup& makeup) {
     const Names ramps = names_of(rig.ramps);
     if (const auto* range = table.find("range")) read_range(*range, makeup.range);
     if (const auto* given = table.find("ramps")) makeup.ramps = known_names(*given, "ramp", ramps);
     if (const auto* needs = table.find("needs")) makeup.needs = known_names(*needs, "ramp", ramps);
-    if (const auto* parts = table.find("may_enter")) {
-        makeup.may_enter = parts->texts();
-        for (const std::string& glob : makeup.may_enter) {
-            const auto matches = [&](const RigPart& part) { return glob_matches(glob, part.name); };
-            if (std::ranges::any_of(rig.parts, matches)) continue;
-            throw parts->error(unknown_name("part", glob, names_of(rig.parts)));
-        }
-    }
+    if (const auto* parts = table.find("may_enter")) makeup.may_enter = read_globs(*parts, rig);
 }
 
 void read_part(const TomlValue& table, const Rig& rig, PartLimits& part) {
@@ -71,8 +73,12 @@ void read_part(const TomlValue& table, const Rig& rig, PartLimits& part) {
 }
 
 void read_item(const TomlValue& table, const Rig& rig, ItemLimits& item) {
-    table.allow_keys({"range", "ramps", "needs", "may_enter", "size", "points"});
+    table.allow_keys(
+        {"range", "ramps", "needs", "may_enter", "stowed_may_enter", "size", "points"});
     read_makeup(table, rig, item);
+    if (const auto* parts = table.find("stowed_may_enter")) {
+        item.stowed_may_enter = read_globs(*parts, rig);
+    }
     if (const auto* size = table.find("size")) item.size = read_cell(*size, 1);
     if (const auto* points = table.find("points")) {
         const Names sides = {"-x", "+x", "-y", "+y", "-z", "+z"};
@@ -83,7 +89,8 @@ void read_item(const TomlValue& table, const Rig& rig, ItemLimits& item) {
 }
 
 void read_pose_limits(const TomlValue& table, Limits& limits) {
-    table.allow_keys({"floor", "gap", "depth", "overlap", "hand", "airborne"});
+    table.allow_keys({"floor", "gap", "depth", "overlap", "hand", "crease", "airborne"});
+    if (const auto* crease = table.find("crease")) limits.crease = crease->number(0, max_length);
     if (const auto* floor = table.find("floor")) limits.floor_slack = floor->number(0, max_length);
     if (const auto* gap = table.find("gap")) limits.joint_gap = gap->number(0, max_length);
     if (const auto* depth = table.find("depth")) limits.depth = depth->number(0, max_length);
@@ -128,6 +135,11 @@ Limits read_limits(std::shared_ptr<const Rig> shared) {
     }
     if (const auto* pose = table.find("pose")) read_pose_limits(*pose, limits);
     return limits;
+}
+
+bool matches_any(const Names& globs, const std::string& name) {
+    return std::ranges::any_of(globs,
+                               [&](const std::string& glob) { return glob_matches(glob, name); });
 }
 
 bool allows(const Region& range, Coord cell) {

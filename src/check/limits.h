@@ -28,6 +28,7 @@ struct PartLimits : Makeup {
 
 struct ItemLimits : Makeup {
     std::optional<Coord> size;
+    Names stowed_may_enter;
     std::vector<int> points;  // Sides, numbered as in cell_sides, where its bulk lies.
 };
 
@@ -44,14 +45,16 @@ struct Limits {
 
     double floor_slack = 1;
     double joint_gap = 1;
-    double depth = 1;   // How far inside a part a voxel must be to count as passing through it.
-    int overlap = 2;    // How many such voxels are let pass.
-    double hand = 3.5;  // Within this of a limb's end, an item is in that hand.
-    Names airborne;     // Globs of poses and clips.
+    double depth = 0.5;  // How far inside a part a voxel must be to count as passing through it.
+    int overlap = 2;     // How many such voxels are let pass.
+    double hand = 5.5;   // Within this of a limb's end, an item is in that hand.
+    double crease = 5;   // Within this of a pivot, what is worn may fold into the part.
+    Names airborne;      // Globs of poses and clips.
 };
 
 [[nodiscard]] Limits read_limits(std::shared_ptr<const Rig> rig);
 
+[[nodiscard]] bool matches_any(const Names& globs, const std::string& name);
 [[nodiscard]] bool allows(const Region& range, Coord cell);
 
 }  // namespace voxrender

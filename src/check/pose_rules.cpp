@@ -23,9 +23,9 @@ bool fills(const Member& member, glm::dvec3 point) {
     return member.volume->cells.at(Coord(glm::floor(point))) != 0;
 }
 
-bool meet(const Extent& one, const Extent& other, double reach) {
-    return glm::all(glm::lessThanEqual(one.low, other.high + reach)) &&
-           glm::all(glm::lessThanEqual(other.low, one.high + reach));
+bool meet(const Extent& one, const Extent& other) {
+    return glm::all(glm::lessThanEqual(one.low, other.high)) &&
+           glm::all(glm::lessThanEqual(other.low, one.high));
 }
 
 // The height of a voxel's lowest corner.
@@ -85,22 +85,46 @@ bool is_buried(const Member& member, glm::dvec3 point, double depth) {
            });
 }
 
+// From one's own coordinates to the other's, when no joint is turned.
+Transform at_rest(const Figure& figure, const Member& one, const Member& other) {
+    const std::vector<Transform>& joints = figure.posture.joints;
+    return other.from_scene * joints[other.joint] * glm::affineInverse(joints[one.joint]) *
+           one.to_scene;
+}
+
+// Where the hand of that joint is in the scene, if it has one.
+std::optional<glm::dvec3> hand_of(const Figure& figure, std::size_t joint) {
+    for (const Limb& limb : figure.limits.rig->limbs) {
+        if (limb.part != figure.skeleton.joints[joint].name || !limb.foot.empty()) continue;
+        return transform_point(figure.posture.joints[joint] * figure.skeleton.from_rig, limb.end);
+    }
+    return std::nullopt;
+}
+
+// A hand may close on what it holds, on what is stowed, or beside the other hand. The point is in
+// the flesh's own coordinates.
+std::optional<glm::dvec3> grip_on(const Figure& figure, const Member& thing, const Member& flesh) {
+    const auto hand = hand_of(figure, flesh.joint);
+    if (!hand || !thing.is_item) return std::nullopt;
+    const glm::dvec3 holder = hand_of(figure, thing.joint).value_or(*hand);
+    if (glm::distance(*hand, holder) > figure.limits.hand) return std::nullopt;
+    return transform_point(flesh.from_scene, *hand);
+}
+
 void check_passage(const Figure& figure, const Member& thing, const Member& flesh, Faults& faults) {
     const Limits& limits = figure.limits;
-    const auto names_it = [&](const std::string& glob) { return glob_matches(glob, flesh.name); };
-    if (thing.makeup != nullptr && std::ranges::any_of(thing.makeup->may_enter, names_it)) return;
-    std::optional<glm::dvec3> hand;  // In the flesh's coordinates.
-    for (const Limb& limb : limits.rig->limbs) {
-        if (limb.part != flesh.name || !limb.foot.empty() || !thing.is_item) continue;
-        hand = transform_point(
-            flesh.from_scene * figure.posture.joints[flesh.joint] * figure.skeleton.from_rig,
-            limb.end);
-    }
+    if (matches_any(thing.may_enter, flesh.name)) return;
+    const std::optional<glm::dvec3> hand = grip_on(figure, thing, flesh);
     const Transform to_flesh = flesh.from_scene * thing.to_scene;
+    const Transform resting = at_rest(figure, thing, flesh);
+    const glm::dvec3 pivot = transform_point(flesh.from_scene * figure.posture.joints[flesh.joint],
+                                             figure.skeleton.joints[flesh.joint].pivot);
     const auto buried = [&](Coord cell) {
         const glm::dvec3 point = centre(to_flesh, cell);
-        return is_buried(flesh, point, limits.depth) &&
-               !(hand && glm::distance(point, *hand) <= limits.hand);
+        if (!is_buried(flesh, point, limits.depth)) return false;
+        if (thing.is_item) return !hand || glm::distance(point, *hand) > limits.hand;
+        // Clothes fold into the crease of a joint, and sink into a bulky outfit even at rest.
+        return glm::distance(point, pivot) > limits.crease && !fills(flesh, centre(resting, cell));
     };
     if (std::ranges::count_if(thing.volume->cells.filled, buried) <= limits.overlap) return;
     const auto inside =
@@ -144,9 +168,7 @@ void check_attachment(const Figure& figure, const Member& part, Faults& faults) 
     if (!parent) return;
     const bool bare_parent = figure.skeleton.filled[*parent].empty();
     const double allowed = figure.limits.joint_gap + rounding;
-    const auto at_rest = [&](const Member& member) {
-        return glm::affineInverse(figure.posture.joints[member.joint]) * member.to_scene;
-    };
+
     const Member* holder = nullptr;
     double gap = std::numeric_limits<double>::max();
     for (const Member& other : figure.members) {
@@ -164,7 +186,7 @@ void check_attachment(const Figure& figure, const Member& part, Faults& faults) 
         }
     }
     if (holder == nullptr || gap <= allowed) return;
-    const Transform resting = glm::affineInverse(at_rest(*holder)) * at_rest(part);
+    const Transform resting = at_rest(figure, part, *holder);
     if (gap - std::max(0.0, gap_between(part, *holder, resting, 0)) <= allowed) return;
     faults.push_back({"joint-hole", part.name, holder->name, gap,
                       fmt::format("it comes {:.1f} voxels away from {}", gap, quote(holder->name)),
@@ -247,7 +269,7 @@ std::vector<Fault> find_faults(const Figure& figure) {
         }
         if (member.is_flesh) continue;
         for (const Member& flesh : figure.members) {
-            if (flesh.is_flesh && meet(member.box, flesh.box, 0)) {
+            if (flesh.is_flesh && meet(member.box, flesh.box)) {
                 check_passage(figure, member, flesh, faults);
             }
         }

@@ -54,6 +54,16 @@ Volumes make_volumes(const Actor& actor) {
     return volumes;
 }
 
+Names may_enter(const Limits& limits, const Item& item, const Joint& carrier) {
+    const ItemLimits& own = limits.items.at(item.name);
+    Names globs = own.may_enter;
+    const bool stowed = std::ranges::any_of(item.stowed, [&](const std::string& socket) {
+        return find_named(limits.rig->sockets, socket)->part == carrier.name;
+    });
+    if (stowed) std::ranges::copy(own.stowed_may_enter, std::back_inserter(globs));
+    return globs;
+}
+
 std::vector<Member> place_members(const Limits& limits, const Skeleton& skeleton,
                                   const Scene& scene, const Volumes& volumes) {
     std::vector<Member> members;
@@ -62,15 +72,17 @@ std::vector<Member> place_members(const Limits& limits, const Skeleton& skeleton
         Member member{.name = part->name,
                       .joint = part->joint.value_or(0),
                       .volume = &volumes.at(part->shape.get())};
+        if (member.volume->cells.filled.empty()) continue;
         const RigPart* own = find_named(limits.rig->parts, part->name);
         member.is_item = own == nullptr || skeleton.joints[member.joint].name != part->name;
         if (member.is_item) {
             if (limits.items.contains(part->layer)) member.name = part->layer;
             const Item* item = find_named(limits.rig->items, member.name);
             if (item != nullptr && item->ring) continue;  // It is light, and passes through all.
-            if (item != nullptr) member.makeup = &limits.items.at(member.name);
+            if (item != nullptr)
+                member.may_enter = may_enter(limits, *item, skeleton.joints[member.joint]);
         } else {
-            member.makeup = &limits.parts.at(member.name);
+            member.may_enter = limits.parts.at(member.name).may_enter;
             member.is_flesh = !own->worn;
         }
         member.to_scene = placed.to_scene * translation(part->lattice.offset) *
@@ -97,8 +109,7 @@ bool lifts_feet(const Pose& pose, const Rig& rig) {
 }
 
 bool is_airborne(const Stance& stance, const Repertoire& repertoire, const Limits& limits) {
-    const auto names_it = [&](const std::string& glob) { return glob_matches(glob, stance.name); };
-    if (std::ranges::any_of(limits.airborne, names_it)) return true;
+    if (matches_any(limits.airborne, stance.name)) return true;
     if (!stance.frame) {
         const Pose* pose = find_named(repertoire.poses, stance.name);
         return pose != nullptr && lifts_feet(*pose, *limits.rig);
@@ -109,7 +120,7 @@ bool is_airborne(const Stance& stance, const Repertoire& repertoire, const Limit
            });
 }
 
-// A pose from the user's table is reported there; a built-in one, at the character's first file.
+// A pose from the user's table is reported there.
 void locate(Finding& finding, const Stance& stance, const Repertoire& repertoire,
             AssetCache& cache) {
     for (const Path& path : repertoire.tables) {
@@ -153,6 +164,14 @@ std::vector<Worst> worst_faults(const Actor& actor, std::vector<std::vector<Faul
     return worst;
 }
 
+// A clip may hop from one stance to the next, as long as it is mostly on the floor.
+bool is_hop(const Worst& worst, const Actor& actor) {
+    if (worst.fault.rule != "above-floor" || !worst.stance->frame) return false;
+    return 2 * worst.frames <= std::ranges::count_if(actor.stances, [&](const Stance& stance) {
+               return stance.frame && stance.name == worst.stance->name;
+           });
+}
+
 std::string stance_text(const Worst& worst) {
     const Stance& stance = *worst.stance;
     if (!stance.frame) return "in pose " + quote(stance.name);
@@ -181,13 +200,12 @@ std::vector<Finding> check_poses(const Judge& judge, const ActorOptions& options
     std::vector<Finding> findings;
     for (Worst& worst : worst_faults(actor, std::move(faults))) {
         Fault& fault = worst.fault;
-        Finding finding{.file = actor.files[0],
-                        .object = fault.object,
+        Finding finding{.object = fault.object,
                         .pose = worst.stance->name,
                         .rule = fault.rule,
                         .severity = judge.severity(fault.rule),
                         .message = stance_text(worst) + ", " + fault.message};
-        if (finding.severity == Severity::off) continue;
+        if (finding.severity == Severity::off || is_hop(worst, actor)) continue;
         locate(finding, *worst.stance, repertoire, cache);
         if (judge.wants_exhibits) {
             finding.exhibit = std::make_shared<Exhibit>(

@@ -17,10 +17,10 @@ struct Member {
     std::string name;  // The rig's part or item, if it is one.
     std::size_t joint = 0;
     const Volume* volume = nullptr;
-    const Makeup* makeup = nullptr;  // Null for an item that the rig does not know.
-    bool is_flesh = false;           // A part of the body, rather than something worn or held.
-    bool is_item = false;            // In a socket.
-    Transform to_scene{1.0};         // From the shape's coordinates.
+    Names may_enter;          // Globs of parts.
+    bool is_flesh = false;    // A part of the body, rather than something worn or held.
+    bool is_item = false;     // In a socket.
+    Transform to_scene{1.0};  // From the shape's coordinates.
     Transform from_scene{1.0};
     Extent box;  // In the scene.
 };
@@ -46,7 +46,8 @@ struct Figure {
 
 [[nodiscard]] std::vector<Fault> find_faults(const Figure& figure);
 
-// `actor` was loaded from `options`, and follows the judge's rig.
+// `actor` was loaded from `options`, and follows the judge's rig. A finding about a built-in pose
+// has no file yet.
 [[nodiscard]] std::vector<Finding> check_poses(const Judge& judge, const ActorOptions& options,
                                                const Actor& actor, AssetCache& cache);
 

@@ -55,9 +55,11 @@ class Output(CheckTest):
         self.assertEqual(self.findings("a.vox", "--rule", "out-of-range=off"), [])
         self.voxrender("check", "a.vox", "--rule", "*=off,out-of-range=error", status=1)
         self.voxrender("check", "a.vox", "--rule", "out-*=note", "--strict")
-        for setting, advice in (("out-of-rage=off", '"out-of-range"'), ("hat-band", "RULE=SEVERITY"),
+        for setting, advice in (("out-of-rage=off", '"out-of-range"'),
+                                ("hat-band", "RULE=SEVERITY"),
                                 ("hat-band=fatal", "off, note, warning, error")):
-            self.assertIn(advice, self.voxrender("check", "a.vox", "--rule", setting, status=2).stderr)
+            result = self.voxrender("check", "a.vox", "--rule", setting, status=2)
+            self.assertIn(advice, result.stderr)
 
     def test_names_stay_text_in_every_format(self):
         name = 'a"\n::error::100%'
@@ -102,7 +104,7 @@ class AnotherRig(CheckTest):
         self.write("rig.toml", LAMP)
         self.write("lamp.vox", worn(parts, size=(8, 8, 24)))
         found = self.findings("lamp.vox", "--rig", "rig.toml", *more)
-        return sorted((finding["rule"], finding["object"], finding["severity"]) for finding in found)
+        return sorted((one["rule"], one["object"], one["severity"]) for one in found)
 
     def test_its_files_are_held_to_its_limits(self):
         self.assertEqual(self.check(lamp(post=box(6, 3, 5))), [])
@@ -123,12 +125,12 @@ class AnotherRig(CheckTest):
             { name = "stab", hold.clip.point = [0, -0.5, -1] }]""")
         self.assertEqual(self.check(lamp(), "probe.vox", "--poses", "poses.toml"), [
             ("above-floor", "base", "warning"), ("joint-limit", "boom", "warning"),
-            ("through-body", "probe", "warning")])
+            ("through-body", "probe", "warning"), ("through-body", "probe", "warning")])
 
     def test_a_slip_in_its_limits_is_named(self):
         self.write("lamp.vox", worn(lamp(), size=(8, 8, 24)))
-        for right, wrong in (("grow", "grwo"), ("part.boom", "part.bom"), ("joint-cap", "joint-cop"),
-                             ("0.25", "nan"), ("[-45, 90]", "[90, -45]"), ('"+y"', '"up"')):
+        for right, wrong in (("grow", "grwo"), ("part.boom", "part.bom"), ("0.25", "nan"),
+                             ("joint-cap", "joint-cop"), ("[-45, 90]", "[90, -45]"), ('"+y"', '"up"')):
             self.write("rig.toml", LAMP.replace(right, wrong))
             result = self.voxrender("check", "lamp.vox", "--rig", "rig.toml", status=2)
             self.assertRegex(result.stderr, r"\Arig.toml:\d+:\d+: error: ")

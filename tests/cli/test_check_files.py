@@ -93,7 +93,8 @@ class FileRules(CheckTest):
         self.passes(worn(body(), torso={"rotation": 4}))
 
     def test_out_of_range(self):
-        found = self.trips(edited("torso", box(16, 17, 25)), "out-of-range", "torso", "(16, 17, 25)")
+        found = self.trips(edited("torso", box(16, 17, 25)), "out-of-range", "torso",
+                           "(16, 17, 25)")
         self.assertEqual((found["voxels"], found["severity"]), ([[16, 17, 25]], "warning"))
         self.passes(edited("torso", box(16, 16, 25)))
 
@@ -177,8 +178,8 @@ class FileRules(CheckTest):
 
     def test_marker_count(self):
         self.trips(lone(sword()), "marker-count", "", "none", file="espada.vox")
-        found = self.trips(lone(sword() | box(1, (2, 3), 3, MARKER)), "marker-count", "", "2 voxels",
-                           file="skins/arma/sword_shield/rare.vox")
+        found = self.trips(lone(sword() | box(1, (2, 3), 3, MARKER)), "marker-count", "",
+                           "2 voxels", file="skins/arma/sword_shield/rare.vox")
         self.assertEqual(found["severity"], "error")
         self.passes(lone(sword()), file="espadachim.vox")
 

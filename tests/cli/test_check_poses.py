@@ -1,6 +1,7 @@
 """For each rule about poses: a pose that trips it alone, and a near miss that trips nothing."""
 
 from check_models import GRIP, CheckTest, body, box, edited, lone, sword, worn
+from harness import WARDROBE
 
 ARM_OUT = "turn.braco_d = [90, 0, 0]\n"
 
@@ -62,6 +63,43 @@ class PoseRules(CheckTest):
         self.assert_trips(self.pose(stab.format(0), "espada.vox"), "through-body", "espada",
                           '"torso"')
         self.assertEqual(self.pose(stab.format(9), "espada.vox"), [])
+
+    def test_a_blade_through_the_other_hand(self):
+        hands = "reach.right_hand = [6, 9, 26]\nreach.left_hand = [-6, 9, 26]\n"
+        self.assert_trips(self.pose(hands + "hold.right_hand.point = [-1, 0, 0]", "espada.vox"),
+                          "through-body", "espada", '"antebraco_e"')
+        both_hands = "grip = { at = [0, 8, 27], point = [0, 1, 1] }"
+        self.assertEqual(self.pose(both_hands, "espada.vox"), [])
+
+    def test_the_sheet_itself_puts_the_scabbard_in_the_left_hand(self):
+        self.assertEqual(self.pose('weapons = "stowed"', "espada.vox", WARDROBE / "bainha.vox"), [])
+
+    def test_a_weapon_alone_is_tried_on_the_default_body(self):
+        self.write("poses.toml", '[[pose]]\nname = "dig"\nhold.right_hand.point = [0.2, 0, -1]')
+        found = self.findings("espada.vox", "--poses", "poses.toml")
+        self.assert_trips(found, "under-floor", "espada")
+
+    def test_a_built_in_pose_is_reported_at_the_file_of_the_item(self):
+        self.write("espada_huge.vox", lone(box((0, 39), (0, 39), (0, 39)) | box(20, 20, 20, 255)))
+        found = self.findings("corpo.vox", "espada_huge.vox", "--pose", "rest")
+        self.assertEqual({finding["file"] for finding in found if finding["pose"]},
+                         {"espada_huge.vox"})
+
+    def test_clothes_may_fold_into_a_hip_and_sink_into_a_bulky_outfit(self):
+        self.write("corpo.vox", edited("torso", box((11, 20), (7, 8), (20, 32))))
+        self.write("gear.vox", worn({"manto": box((10, 21), (7, 8), (20, 32)),
+                                     "coldre": box((11, 20), 15, (20, 21))}))
+        self.assertEqual(self.pose("turn.coxa_d = [110, 0, 0]", "gear.vox"), [])
+
+    def test_a_clip_may_hop_but_not_hover(self):
+        for landing, rules in ((0, []), (2, ["above-floor"])):
+            self.write("clips.toml", f"""[[clip]]
+                name = "up"
+                key = [{{ time = 0, pose.move = [0, 0, {landing}] }},
+                       {{ time = 1, pose.move = [0, 0, 3] }},
+                       {{ time = 2, pose.move = [0, 0, {landing}] }}]""")
+            found = self.findings("corpo.vox", "--poses", "clips.toml", "--clip=up", "--frames=3")
+            self.assertEqual([finding["rule"] for finding in found], rules)
 
     def test_a_cloak_or_a_holster_through_a_leg(self):
         self.write("manto.vox", worn({"manto": box((10, 21), 8, (10, 32))}))
