@@ -180,14 +180,14 @@ def wing() -> Grid:
         ...DEEEAADAAAAAS.
         ...D...EEDAAAAASS
         .........DEEEAAAS
-        .........D...EEAS
-        ...............ES
-        ...............SS
-        ...............SS
+        .........D...EEASS
+        ...............ESSS
+        ................SSS
+        ................SSS
     """)
     grid = Grid()
     for (x, _, z), color in flat.cells.items():
-        y = 28 - (x - 23) // 4
+        y = 28 - max(x - 23, 0) // 4
         grid.box(x, (y - 1, y + 1 if color == SCALES else y), z, color)
     return grid
 
