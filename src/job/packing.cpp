@@ -3,7 +3,29 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/render.h"
+
 namespace voxrender {
+
+namespace {
+
+// A look that paints samples a pixel in more places than the passes do, and so finds faint tips
+// that they miss. It is trimmed as they are, or they would be packed differently.
+void trim_sprites(const Plan& plan, std::span<const std::size_t> cells, std::span<Sprite> sprites) {
+    if (plan.settings.look->paint == nullptr || plan.settings.ground != Ground::none) {
+        for (Sprite& sprite : sprites) sprite = trim(sprite);
+        return;
+    }
+    RenderSettings pass = plan.settings;
+    pass.look = &parts_look;
+    std::vector<Shot> shots;
+    for (const std::size_t cell : cells) shots.push_back(plan.cells[cell].shot);
+    render_shots(shots, pass, [&](std::size_t i, const Sprite& coverage) {
+        sprites[i] = crop(sprites[i], rect_of(trim(coverage)));
+    });
+}
+
+}  // namespace
 
 std::vector<Page> trim_and_pack(const Plan& plan, std::span<const std::size_t> cells,
                                 std::span<Sprite> sprites) {
@@ -11,8 +33,8 @@ std::vector<Page> trim_and_pack(const Plan& plan, std::span<const std::size_t> c
     const int padding = plan.options.padding;
     double area = 0;
     int widest = 0;
+    trim_sprites(plan, cells, sprites);
     for (Sprite& sprite : sprites) {
-        sprite = trim(sprite);
         if (sprite.image.pixels.empty()) sprite = {window.x, window.y, make_image(1, 1)};
         area += double(sprite.image.width + padding) * (sprite.image.height + padding);
         widest = std::max(widest, sprite.image.width);

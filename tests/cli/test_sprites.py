@@ -134,6 +134,11 @@ class Layers(SpriteTest):
             for look in "normal", "depth", "parts", "slots":
                 self.assert_same_pixels(self.render(*WALK, *extra, "--look", look)[..., 3:], alpha)
 
+    def test_a_trimmed_path_render_is_packed_as_its_passes_are(self):
+        path, normal = (self.sheet(*WALK, "--angle", 20, "--trim", "--look", look)[1]["frames"]
+                        for look in ("path", "normal"))
+        self.assertEqual(path, normal)
+
     def test_a_layer_is_framed_as_the_whole_character(self):
         whole = self.sheet(*PIRATE, "--size", 64)[1]
         self.assertEqual(self.sheet(*PIRATE, "--size", 64, "--only", "torso")[1], whole)
