@@ -24,7 +24,8 @@ function groupTitle(cell) {
   if (cell.status !== "changed") return cell.status;
   if (cell.parts.length === 0) return cell.why;
   const byAspects = groupBy(cell.parts, ([, aspects]) => aspectWords(aspects));
-  return [...byAspects].map(([aspects, parts]) => `${parts.map(([name]) => name).join(", ")}: ${aspects}`).join("; ");
+  const names = (parts) => (parts.length > 4 ? "several parts" : parts.map(([name]) => name).join(", "));
+  return [...byAspects].map(([aspects, parts]) => `${names(parts)}: ${aspects}`).join("; ");
 }
 
 function passesFilters() {
@@ -224,6 +225,7 @@ function showProblems() {
     const place = element("strong", {}, [file, object].filter(Boolean).join(": "));
     problems.append(line(["error", "warning"].includes(severity) ? severity : "note", [place, ` ${message} `, element("code", { className: "quiet" }, rule)]));
   }
+  if (data.exhibits) problems.append(element("img", { src: data.exhibits, alt: "The findings, marked on the models" }));
   problems.firstChild.textContent = [
     broken.length && `${counted(broken.length, "job")} could not be rendered`,
     data.findings.length && `${counted(data.findings.length, "finding")} from the checks`,
@@ -248,7 +250,7 @@ function showCalm() {
 function showReview() {
   for (const cell of data.cells) {
     cell.group = groupTitle(cell);
-    cell.searched = `${fullName(cell)} ${cell.group}`.toLowerCase();
+    cell.searched = `${fullName(cell)} ${cell.group} ${cell.parts.join(" ")}`.toLowerCase();
   }
   const choices = {
     status: data.cells.map((cell) => cell.status),

@@ -63,10 +63,11 @@ def time_recolors(bench: Bench) -> None:
 
 def measure_memory(bench: Bench) -> None:
     nine = {"tier": "gray,green,blue", "hair": "brown,black,red"}
-    table("suite", "cells", "peak of a passing test", "peak of run")
-    for title, name, colors, jobs, cells in (
-            ("1 job", "one", {}, 1, 82), ("10 jobs", "ten", {}, 10, 820),
-            ("9 recolors", "nine", nine, 1, 738), ("96 recolors", "all", ALL_COLORS, 1, 7872)):
+    table("suite", "cells", "peak of a passing test", "peak of run, as one paged sheet a job")
+    suites: list[tuple[str, str, dict[str, str], int, int]] = [
+        ("1 job", "one", {}, 1, 82), ("10 jobs", "ten", {}, 10, 820),
+        ("9 recolors", "nine", nine, 1, 738), ("96 recolors", "all", ALL_COLORS, 1, 7872)]
+    for title, name, colors, jobs, cells in suites:
         test = passing_test(bench, name, colors, jobs)
         run = [bench.program, "run", f"{name}.toml", "--out", f"{name}-gallery"]
         row(title, cells, *(f"{bench.once(each).peak_megabytes:.0f} MB" for each in (test, run)))
@@ -81,8 +82,9 @@ def time_diff(bench: Bench) -> None:
     subprocess.run([sys.executable, "-c", MAKE_IMAGES], cwd=bench.folder, check=True)
     table("two 4096x4096 PNGs", "diff", ODIFF, "times as fast (at least 2)")
     for name in ("sheet", "grainy"):
-        for title, second, out in (("same", "a", []), ("different", "b", []),
-                                   ("different, with a picture", "b", ["d.png"])):
+        for title, second, picture in (("same", "a", False), ("different", "b", False),
+                                       ("different, with a picture", "b", True)):
+            out = ["d.png"] if picture else []
             files = [f"{name}-a.png", f"{name}-{second}.png"]
             ours = [bench.program, "diff", *files, *(["-o", *out] if out else [])]
             differs = second == "b"

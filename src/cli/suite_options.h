@@ -22,7 +22,8 @@ namespace voxrender {
 [[nodiscard]] inline int conclude(const Results& results, const Path& out,
                                   const Reporter& reporter) {
     reporter.print(terminal_summary(results, out));
-    if (tally(results).broken_jobs > 0) return exit_error;
+    const Tally total = tally(results);
+    if (total.broken_jobs + total.broken_checks > 0) return exit_error;
     return passed(results) ? exit_fine : exit_findings;
 }
 

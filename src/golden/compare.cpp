@@ -52,6 +52,14 @@ Rect visit_differences(const Sprite& before, const Sprite& after, int y, Visit v
 
 }  // namespace
 
+std::vector<Option> tolerance_options(Tolerance& target) {
+    return {
+        {"tolerance", "LEVELS", "Ignore differences up to this, out of 255",
+         [&target](const OptionValue& value) { target.levels = whole_value(value, 0, 254); }},
+        {"tolerance-pixels", "N", "Let this many pixels differ by more",
+         [&target](const OptionValue& value) { target.pixels = whole_value(value, 0, 1 << 30); }}};
+}
+
 Sprite reframe(const Sprite& sprite, Rect frame) {
     Sprite framed{frame.x, frame.y, make_image(frame.width, frame.height)};
     const Rect kept = intersection(rect_of(sprite), frame);

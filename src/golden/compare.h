@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "core/option.h"
 #include "image/image.h"
 
 namespace voxrender {
@@ -12,6 +13,9 @@ struct Tolerance {
     int levels = 0;
     int pixels = 0;
 };
+
+// For a job, and for `diff`. They write to `target`.
+[[nodiscard]] std::vector<Option> tolerance_options(Tolerance& target);
 
 struct Difference {
     std::size_t pixels = 0;      // That differ at all.

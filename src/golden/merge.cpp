@@ -101,6 +101,11 @@ Results merge_shards(const std::vector<Path>& folders, const Path& out) {
         }
         merged.jobs.push_back(std::move(job));
     }
+    std::error_code absent;
+    const Path findings = runs.front().folder / findings_picture_name();
+    if (std::filesystem::exists(findings, absent)) {
+        write_file(out / findings_picture_name(), read_file(findings));
+    }
     write_reports(merged, out);
     return merged;
 }

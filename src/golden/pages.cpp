@@ -37,7 +37,7 @@ void lay_out(std::span<CellOnPage> cells) {
     const Rect frame = roomy_frame(bounds);
     // About half as wide again as high, with an even number of columns so that pairs stay together.
     const double ideal = std::sqrt(1.5 * double(cells.size()) * frame.height / frame.width);
-    const int columns = std::max(2, 2 * int(ideal / 2 + 0.5));
+    const int columns = std::max(2, 2 * int(std::lround(ideal / 2)));
     for (int i = 0; i < int(cells.size()); ++i) {
         GoldenCell& golden = *cells[i].golden;
         golden.frame = {i % columns * frame.width, i / columns * frame.height, frame.width,

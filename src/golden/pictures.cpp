@@ -15,6 +15,10 @@ std::string picture_name(const JobResult& job, const CellResult& cell) {
                        to_hex(digest(cell.name, digest(job.name))));
 }
 
+std::string findings_picture_name() {
+    return fmt::format("{}/findings.{}.png", pictures_folder, to_hex(0));
+}
+
 void write_picture(const Path& out, const JobResult& job, CellResult& cell, const Sprite* golden,
                    const Sprite* rendered) {
     Canvas canvas;

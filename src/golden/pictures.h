@@ -16,6 +16,8 @@ inline constexpr const char* pictures_folder = "cells";
 // From the output folder.
 [[nodiscard]] std::string picture_name(const JobResult& job, const CellResult& cell);
 
+[[nodiscard]] std::string findings_picture_name();
+
 // Sets the cell's `frame` and `rendered`. The sprites are trimmed; one of them may be null.
 void write_picture(const Path& out, const JobResult& job, CellResult& cell, const Sprite* golden,
                    const Sprite* rendered);

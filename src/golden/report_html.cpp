@@ -66,6 +66,9 @@ std::string built_in_page(const std::string& name, const std::vector<std::string
 std::string report_html(const Results& results, const Path& out) {
     std::vector<std::string> cells;
     std::size_t room = max_embedded_bytes;
+    std::error_code absent;
+    const bool drawn = std::filesystem::exists(out / findings_picture_name(), absent);
+    const std::string exhibits = drawn ? picture_source(out, findings_picture_name(), room) : "";
     for (const Failure& failure : failures(results)) cells.push_back(cell_json(failure, out, room));
     std::vector<std::string> jobs;
     for (const JobResult& job : results.jobs) {
@@ -83,10 +86,10 @@ std::string report_html(const Results& results, const Path& out) {
     return built_in_page(
         "report", {"report_viewer.js", "report.js"},
         fmt::format(R"({{"suite":{},"passed":{},"verdict":{},"command":{},"jobs":[{}],)"
-                    R"("troubled":{},"findings":[{}],"cells":[{}]}})",
+                    R"("troubled":{},"findings":[{}],"exhibits":"{}","cells":[{}]}})",
                     json_text(results.suite), passed(results), json_text(verdict(results)),
                     json_text(approve_line(results, out)), join(jobs, ","),
-                    total.broken_jobs + total.failed_checks > 0, join(findings, ","),
+                    total.broken_jobs + total.failed_checks > 0, join(findings, ","), exhibits,
                     join(cells, ",\n")));
 }
 

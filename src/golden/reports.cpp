@@ -75,7 +75,7 @@ JunitSuite junit_checks(const Results& results) {
         if (!finding.fails) continue;
         suite.failures = ++suite.tests;
         const std::string name = join({finding.file, finding.object, finding.rule}, " ");
-        suite.cases += junit_case(suite.name, name, "failure", finding.rule, describe(finding));
+        suite.cases += junit_case(suite.name, name, "failure", finding.rule, finding.text);
     }
     return suite;
 }
@@ -145,7 +145,10 @@ std::string describe(const Difference& difference) {
 std::string describe_causes(const Explanation& explanation) {
     std::vector<std::string> causes;
     for (const std::string& cause : explanation.causes) causes.push_back("the " + cause);
-    return join(causes, " and ") + " changed";
+    if (causes.size() < 2) return join(causes) + " changed";
+    const std::string last = causes.back();
+    causes.pop_back();
+    return fmt::format("{} and {} changed", join(causes), last);
 }
 
 std::string describe(const CellResult& cell) {
@@ -155,12 +158,6 @@ std::string describe(const CellResult& cell) {
     const std::string parts = describe_parts(cell.explanation, valid_utf8);
     return fmt::format("{}; {}{}", describe(cell.difference), describe_causes(cell.explanation),
                        parts.empty() ? "" : ": " + parts);
-}
-
-std::string describe(const CheckResult& finding) {
-    return fmt::format("{}: {}: {}{} [{}]", finding.file, finding.severity,
-                       finding.object.empty() ? "" : finding.object + ": ", finding.message,
-                       finding.rule);
 }
 
 std::string approve_line(const Results& results, const Path& out) {
@@ -174,7 +171,7 @@ std::string terminal_summary(const Results& results, const Path& out) {
     constexpr std::size_t most_listed = 10;
     std::vector<std::string> lines;
     for (const CheckResult& finding : results.findings) {
-        if (finding.fails && lines.size() < most_listed) lines.push_back(describe(finding));
+        if (finding.fails && lines.size() < most_listed) lines.push_back(finding.text);
     }
     const std::vector<Failure> failed = failures(results);
     for (std::size_t i = 0; i < std::min(failed.size(), most_listed); ++i) {
@@ -240,7 +237,7 @@ std::string summary_markdown(const Results& results, const Path& out) {
             fmt::format("\n### Checks: {}\n\n", counted(results.findings.size(), "finding"));
     }
     for (std::size_t i = 0; i < std::min(results.findings.size(), most_findings); ++i) {
-        markdown += "- " + markdown_code(describe(results.findings[i])) + '\n';
+        markdown += "- " + markdown_code(results.findings[i].text) + '\n';
     }
     return markdown;
 }

@@ -19,7 +19,7 @@ void write_reports(const Results& results, const Path& out);
 // "12 pixels, by up to 40; the outline moved; torso (shape); the art changed"
 [[nodiscard]] std::string describe(const CellResult& cell);
 [[nodiscard]] std::string describe(const Difference& difference);
-[[nodiscard]] std::string describe(const CheckResult& finding);
+
 [[nodiscard]] std::string describe_causes(const Explanation& explanation);
 
 // Accepts every cell but the orphans.

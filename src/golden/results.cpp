@@ -23,6 +23,8 @@ Tally tally(const Results& results) {
     Tally total;
     for (const JobResult& job : results.jobs) add_job(total, job);
     total.failed_checks = std::ranges::count(results.findings, true, &CheckResult::fails);
+    total.broken_checks =
+        std::ranges::count(results.findings, broken_check_rule, &CheckResult::rule);
     return total;
 }
 

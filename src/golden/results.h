@@ -43,6 +43,9 @@ struct JobResult {
     std::vector<CellResult> cells;
 };
 
+// The rule of the one finding from a check that could not be run.
+inline constexpr const char* broken_check_rule = "cannot-check";
+
 // A line from the suite's checks.
 struct CheckResult {
     std::string file;
@@ -50,6 +53,7 @@ struct CheckResult {
     std::string rule;
     std::string severity;
     std::string message;
+    std::string text;  // All of that, as the checker prints it.
     bool fails = false;
 };
 
@@ -71,6 +75,7 @@ struct Tally {
     std::size_t cells = 0;
     std::size_t broken_jobs = 0;
     std::size_t failed_checks = 0;
+    std::size_t broken_checks = 0;
 
     [[nodiscard]] std::size_t of(Status status) const { return by_status[std::size_t(status)]; }
 };

@@ -132,7 +132,8 @@ Results parse_results(const Json& json) {
     for (const Json& finding : json.at("findings")) {
         results.findings.push_back({text_at(finding, "file"), text_at(finding, "object"),
                                     text_at(finding, "rule"), text_at(finding, "severity"),
-                                    text_at(finding, "message"), finding.at("fails").get<bool>()});
+                                    text_at(finding, "message"), text_at(finding, "text"),
+                                    finding.at("fails").get<bool>()});
     }
     return results;
 }
@@ -157,9 +158,10 @@ std::string results_json(const Results& results) {
     findings.reserve(results.findings.size());
     for (const CheckResult& finding : results.findings) {
         findings.push_back(fmt::format(
-            R"({{"file":{},"object":{},"rule":{},"severity":{},"message":{},"fails":{}}})",
+            R"({{"file":{},"object":{},"rule":{},"severity":{},"message":{},"text":{},"fails":{}}})",
             json_text(finding.file), json_text(finding.object), json_text(finding.rule),
-            json_text(finding.severity), json_text(finding.message), finding.fails));
+            json_text(finding.severity), json_text(finding.message), json_text(finding.text),
+            finding.fails));
     }
     return fmt::format(
         "{{\n\"format\":{},\n\"passed\":{},\n\"suite\":{},\n\"suite_digest\":\"{}\",\n"

@@ -32,6 +32,15 @@ Path output_name(const TomlValue& value) {
     return name;
 }
 
+std::vector<Path> paths_in(const TomlValue& list, const Path& folder) {
+    std::vector<Path> paths;
+    const bool array = list.kind == TomlValue::Kind::array;
+    for (const std::string& path : array ? list.texts() : split_list(list.text())) {
+        paths.push_back(path_value({path, list.where(), folder}));
+    }
+    return paths;
+}
+
 Digest settings_digest(const TomlValue& table, const JobOptions& options) {
     static const std::set<std::string> others = {
         "name",    "command", "files",   "each", "poses",   "pose",      "clip",
@@ -56,35 +65,34 @@ SuiteJob read_job(const TomlValue& table, const Path& folder) {
     if (const TomlValue* command = table.find("command")) {
         options.kind = JobKind(command->choice("command", {"render", "sheet", "turntable"}));
     }
-    apply_options(table, job_options(options), folder,
-                  {"name", "command", "files", "out", "atlas", "tolerance", "tolerance-pixels"});
-    if (const TomlValue* files = table.find("files")) {
-        const bool list = files->kind == TomlValue::Kind::array;
-        for (const std::string& file : list ? files->texts() : split_list(files->text())) {
-            options.actor.files.push_back(path_value({file, files->where(), folder}));
-        }
-    }
+    std::vector<Option> keys = job_options(options);
+    std::ranges::move(tolerance_options(job.tolerance), std::back_inserter(keys));
+    apply_options(table, keys, folder, {"name", "command", "files", "out", "atlas"});
+    if (const TomlValue* files = table.find("files"))
+        options.actor.files = paths_in(*files, folder);
     if (options.actor.files.empty() && options.each.empty()) {
         throw table.error("job " + quote(job.name) + " has no model: give it `files` or `each`");
     }
     options.out = portable_name(job.name) + (options.kind == JobKind::turntable ? ".webp" : ".png");
     if (const TomlValue* out = table.find("out")) options.out = output_name(*out);
     if (const TomlValue* atlas = table.find("atlas")) options.atlas = output_name(*atlas);
-    if (const TomlValue* levels = table.find("tolerance")) {
-        job.tolerance.levels = levels->whole(0, 254);
-    }
-    if (const TomlValue* pixels = table.find("tolerance-pixels")) {
-        job.tolerance.pixels = pixels->whole(0, max_image_side * max_image_side);
-    }
     job.settings = settings_digest(table, options);
     return job;
+}
+
+CheckOptions read_check(const TomlValue& table, const Path& folder) {
+    CheckOptions check;
+    apply_options(table, check_options(check), folder, {"paths"});
+    check.paths = paths_in(table.at("paths"), folder);
+    if (check.paths.empty()) throw table.at("paths").error("name a model or a folder to check");
+    return check;
 }
 
 }  // namespace
 
 Suite read_suite(const Path& file) {
     const TomlValue root = read_toml(file);
-    root.allow_keys({"golden", "job"});
+    root.allow_keys({"golden", "job", "check"});
     const Path folder = file.parent_path();
     Suite suite{.file = file, .digest = file_digest(file), .golden = folder / "golden"};
     if (const TomlValue* golden = root.find("golden")) {
@@ -103,6 +111,9 @@ Suite read_suite(const Path& file) {
         throw table.at("name").error(
             fmt::format("jobs {} and {} would share a folder of goldens: rename one",
                         quote(other->second), quote(job.name)));
+    }
+    for (const TomlValue& table : root.items("check")) {
+        suite.checks.push_back(read_check(table, folder));
     }
     return suite;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "check/check.h"
 #include "golden/compare.h"
 #include "golden/digest.h"
 #include "golden/traits.h"
@@ -25,6 +26,7 @@ struct Suite {
     Digest digest = 0;
     Path golden;
     std::vector<SuiteJob> jobs;
+    std::vector<CheckOptions> checks;
 };
 
 [[nodiscard]] Suite read_suite(const Path& file);

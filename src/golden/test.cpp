@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/text.h"
+#include "golden/checks.h"
 #include "golden/escape.h"
 #include "golden/fingerprint.h"
 #include "golden/pages.h"
@@ -74,7 +75,8 @@ Plan plan_at_steady_scale(const SuiteJob& job, const Manifest& manifest, Hashes&
                           const Reporter& reporter) {
     JobOptions options = job.options;
     options.may_lower_scale = false;
-    Plan plan = plan_job(options, reporter);
+    const std::shared_ptr<AssetCache> cache = make_asset_cache();
+    Plan plan = plan_job(options, *cache, reporter);
     options = plan.options;
     const bool fitted = !options.scale && (options.size || !options.focus.empty());
     if (!fitted || plan.cells.empty()) return plan;
@@ -84,7 +86,7 @@ Plan plan_at_steady_scale(const SuiteJob& job, const Manifest& manifest, Hashes&
     if (!crops_on_purpose(options)) options.size.reset();
 
     setup[setting::fitted_scale] = fmt::format("{}", *options.scale);
-    return plan_job(options, reporter);
+    return plan_job(options, *cache, reporter);
 }
 
 void explain_change(CellResult& cell, const GoldenCell& golden, const Sprite& stored) {
@@ -241,6 +243,9 @@ Results test_suite(const Suite& suite, const TestOptions& options, const Reporte
         }
     }
     if (options.jobs.empty()) add_orphaned_jobs(results, suite, options, reporter);
+    if (options.jobs.empty() && options.shard.number == 1) {
+        results.findings = run_suite_checks(suite, options.out, reporter);
+    }
     write_reports(results, options.out);
     return results;
 }

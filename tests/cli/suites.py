@@ -67,10 +67,14 @@ def read_figure(path):
         elif tag == b"nSHP":
             node, _, _, number = struct.unpack_from("<4i", body)
             shapes[node] = number
-        elif tag == b"nTRN" and b"_name" in body:
-            rest = body.partition(b"_name")[2]
-            length, = struct.unpack_from("<i", rest)
-            names[struct.unpack_from("<i", rest, 4 + length)[0]] = rest[4:4 + length].decode()
+        elif tag == b"nTRN":
+            texts, offset = [], 8
+            for _ in range(2 * struct.unpack_from("<i", body, 4)[0]):
+                length, = struct.unpack_from("<i", body, offset)
+                offset += 4 + length
+                texts.append(body[offset - length:offset].decode())
+            child, = struct.unpack_from("<i", body, offset)
+            names[child] = dict(zip(texts[::2], texts[1::2])).get("_name")
     return {name: grids[shapes[node]] for node, name in names.items() if node in shapes}, colors
 
 

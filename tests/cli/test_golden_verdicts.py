@@ -200,6 +200,26 @@ class AgainstGoldens(SuiteTest):
         self.approve("--prune")
         self.assertEqual([name for name in self.changed_files(before) if "cube" not in name], [])
 
+    def test_a_suites_checks_are_reported_and_can_fail_it(self):
+        self.write("art/odd.vox", figure_file({**figure(), "Coxa_d": {(17, 11, 12): 1}}))
+        self.append("suite.toml", '[[check]]\npaths = "art"\nno-poses = true\n')
+        self.assertEqual(self.failures(), {})
+        for name in ("summary.md", "junit.xml", "results.json", "report.html"):
+            self.assertRegex((self.folder / "out" / name).read_text(), "odd.vox.*Coxa_d")
+        whole = self.contents("out")
+        self.assertEqual(len([name for name in whole if name.endswith(".png")]), 1)
+        self.check("--shard", "1/2", status=1, out="first")
+        self.check("--shard", "2/2", status=0, out="second")
+        self.voxrender("merge", "first", "second", "--out", "out", status=1)
+        self.assertEqual(self.contents("out"), whole)
+
+        self.append("suite.toml", 'rule = "*=warning"\n')
+        self.check(status=0)
+        self.append("suite.toml", "strict = true\n")
+        self.check(status=1)
+        shutil.rmtree(self.folder / "art")
+        self.assertEqual(len(self.check(status=2)), 4)
+
     def test_goldens_of_a_later_format_are_left_alone(self):
         self.edit_voxel("torso", (15, 14, 25), 3)
         self.check(status=1, out="earlier")

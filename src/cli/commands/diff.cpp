@@ -1,7 +1,7 @@
 // voxrender diff: compares any two images as `test` compares cells.
 #include <fmt/core.h>
 
-#include <limits>
+#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
@@ -30,32 +30,21 @@ std::string outcome(const ImageDiff& diff) {
                        describe(diff.difference), bounds.width, bounds.height, bounds.x, bounds.y);
 }
 
-Option count_option(std::string name, std::string value_name, std::string help, int most,
-                    int& target) {
-    return {std::move(name), std::move(value_name), std::move(help),
-            [most, &target](const OptionValue& value) { target = whole_value(value, 0, most); }};
-}
-
 }  // namespace
 
 Command diff_command() {
     const auto given = std::make_shared<Arguments>();
-    return {
-        "diff",
-        "Compare two images exactly",
-        {required(positional(path_option("first", "A", "The earlier image", given->first))),
-         required(positional(path_option("second", "B", "The later image", given->second))),
-         with_letter('o', path_option("out", "FILE", "A picture of the difference", given->out)),
-         count_option("tolerance", "LEVELS", "Ignore differences up to this, out of 255", 254,
-                      given->tolerance.levels),
-         count_option("tolerance-pixels", "N", "Let this many pixels differ by more",
-                      std::numeric_limits<int>::max(), given->tolerance.pixels)},
-        [given](const Reporter&) {
-            const ImageDiff diff =
-                diff_images(given->first, given->second, given->tolerance, given->out);
-            fmt::print("{}\n", outcome(diff));
-            return diff.matches() ? exit_fine : exit_findings;
-        }};
+    std::vector<Option> options = {
+        required(positional(path_option("first", "A", "The earlier image", given->first))),
+        required(positional(path_option("second", "B", "The later image", given->second))),
+        with_letter('o', path_option("out", "FILE", "A picture of the difference", given->out))};
+    std::ranges::move(tolerance_options(given->tolerance), std::back_inserter(options));
+    return {"diff", "Compare two images exactly", options, [given](const Reporter&) {
+                const ImageDiff diff =
+                    diff_images(given->first, given->second, given->tolerance, given->out);
+                fmt::print("{}\n", outcome(diff));
+                return diff.matches() ? exit_fine : exit_findings;
+            }};
 }
 
 }  // namespace voxrender

@@ -1,0 +1,35 @@
+#include "golden/checks.h"
+
+#include "check/exhibit.h"
+#include "golden/pictures.h"
+#include "image/image_file.h"
+
+namespace voxrender {
+
+std::vector<CheckResult> run_suite_checks(const Suite& suite, const Path& out,
+                                          const Reporter& reporter) {
+    std::vector<CheckResult> results;
+    std::vector<Finding> findings;
+    for (CheckOptions options : suite.checks) {
+        options.wants_exhibits = true;
+        try {
+            for (Finding& finding : run_checks(options, reporter).findings) {
+                finding.file = Path(finding.file).lexically_normal();
+                results.push_back({finding.file, finding.object, finding.rule,
+                                   severity_name(finding.severity), finding.message,
+                                   finding_line(finding), fails(finding, options.strict)});
+                findings.push_back(std::move(finding));
+            }
+        } catch (const Error& error) {
+            results.push_back(
+                {error.where, "", broken_check_rule, "error", error.cause, error.what(), true});
+        }
+    }
+    if (!findings.empty()) {
+        write_image(out / findings_picture_name(),
+                    draw_findings(findings, count_findings(findings)));
+    }
+    return results;
+}
+
+}  // namespace voxrender

@@ -1,0 +1,13 @@
+// The checks that a suite includes.
+#pragma once
+
+#include "golden/results.h"
+#include "golden/suite.h"
+
+namespace voxrender {
+
+// Runs each of them, and draws what they find among the pictures in `out`.
+[[nodiscard]] std::vector<CheckResult> run_suite_checks(const Suite& suite, const Path& out,
+                                                        const Reporter& reporter);
+
+}  // namespace voxrender
