@@ -68,6 +68,10 @@ int run(std::vector<std::string> words, const Reporter& reporter) {
     if (words.empty()) {
         throw Error("voxrender", "nothing to do; try: voxrender model.vox -o model.png, or --help");
     }
+    if (words[0] == "help") {
+        words.erase(words.begin());
+        words.emplace_back("--help");
+    }
     if (words[0] == "--version") {
         fmt::print("voxrender {}\n", VOXRENDER_VERSION);
         return exit_fine;

@@ -102,8 +102,6 @@ void probe_noise(const Stage& stage, const StageBox& box, const Fan& fan, glm::v
     const CellGrid grid = cell_grid(stage, box);
     const Floats3 from = splat(origin - box.low);
     const Floats3 size = splat(box.high - box.low);
-    const Floats3 strides = splat(grid.strides);
-    const auto* texel_pairs = reinterpret_cast<const std::int32_t*>(grid.texels);
     alignas(64) std::array<float, ray_group> found;
     for (int i = 0; i < ray_group; i += lanes) {
         const Floats3 direction = load(fan.sparse, i);
@@ -116,15 +114,7 @@ void probe_noise(const Stage& stage, const StageBox& box, const Fan& fan, glm::v
             const Mask inside = And(Min(Min(cell.x, cell.y), cell.z) >= Zero(floats),
                                     And(And(cell.x < size.x, cell.y < size.y), cell.z < size.z));
             if (AllFalse(floats, inside)) continue;
-            const Ints index = ConvertTo(
-                ints, IfThenElseZero(inside, Set(floats, grid.first) + cell.x * strides.x +
-                                                 cell.y * strides.y + cell.z * strides.z));
-            // A gather reads two texels, and must not read past the last.
-            const Ints pair = Min(index, Set(ints, grid.count - 2));
-            const Ints texel = GatherOffset(ints, texel_pairs, pair + pair) &
-                               IfThenElse(pair == index, Set(ints, 0xFFFF), Set(ints, ~0xFFFF));
-            nearest =
-                IfThenElse(AndNot(RebindMask(floats, texel == Zero(ints)), inside), along, nearest);
+            nearest = IfThenElse(is_filled(grid, cell, inside), along, nearest);
         }
         Store(nearest, floats, &found[i]);
     }

@@ -91,11 +91,141 @@ HWY_INLINE void store_where(Mask mask, hn::Vec<Tag> value, Tag tag, T& to) {
     Store(IfThenElse(RebindMask(tag, mask), value, Load(tag, &to)), tag, &to);
 }
 
+// Where rays come into a cell.
+struct Entry {
+    Floats distance;
+    Mask on_x, on_y;  // Which axis they cross there: the first that is set, or else z.
+    Floats3 cell;     // From the box's low corner.
+    Mask met;
+
+    [[nodiscard]] HWY_INLINE Floats pick(Floats x, Floats y, Floats z) const {
+        return IfThenElse(on_x, x, IfThenElse(on_y, y, z));
+    }
+};
+
+// Some rays, and a box in whose space they are.
+struct Meeting {
+    Floats3 low, high, origin, direction, inverse;
+};
+
+HWY_INLINE Meeting meeting(const StageBox& box, const Rays& rays, int i) {
+    const int aim = rays.parallel ? 0 : i;
+    return {splat(box.low), splat(box.high), load(rays.local.origin, i),
+            load(rays.local.direction, aim), load(rays.local.inverse, aim)};
+}
+
+HWY_INLINE Floats3 point_at(const Meeting& m, Floats distance) {
+    return {m.origin.x + m.direction.x * distance, m.origin.y + m.direction.y * distance,
+            m.origin.z + m.direction.z * distance};
+}
+
 // The cell is clamped to the box, since rounding can put a point on an edge just outside it.
-HWY_INLINE Ints cell_along(Floats& point, Floats low, Floats high) {
-    const Floats cell = Max(Min(Floor(point), high - Set(floats, 1)), low);
-    point = point - cell;
-    return ConvertTo(ints, cell - low);
+HWY_INLINE Entry enter_box(const Meeting& m, const Slabs& slabs, Floats distance, Mask met) {
+    const Floats3 point = point_at(m, distance);
+    const auto cell = [](Floats at, Floats low, Floats high) HWY_ATTR {
+        return Max(Min(Floor(at), high - Set(floats, 1)), low) - low;
+    };
+    return {distance,
+            slabs.enter == slabs.enters.x,
+            slabs.enter == slabs.enters.y,
+            {cell(point.x, m.low.x, m.high.x), cell(point.y, m.low.y, m.high.y),
+             cell(point.z, m.low.z, m.high.z)},
+            met};
+}
+
+// Moves on through a porous box, to the first voxel that each ray enters after `near`, and not past
+// `far`. Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987; but each
+// distance is worked out afresh, as the slab test does, so that the two agree on every plane.
+HWY_INLINE void walk(const CellGrid& grid, const Meeting& m, Floats near, Floats far, Floats leave,
+                     Entry& at) {
+    const Floats one = Set(floats, 1);
+    const auto ahead = [&](Floats slope)
+                           HWY_ATTR { return IfThenElseZero(slope > Zero(floats), one); };
+    const Floats3 plane = {m.low.x + ahead(m.direction.x), m.low.y + ahead(m.direction.y),
+                           m.low.z + ahead(m.direction.z)};
+    const Floats3 step = {CopySign(one, m.direction.x), CopySign(one, m.direction.y),
+                          CopySign(one, m.direction.z)};
+    Mask going = at.met;
+    at.met = FirstN(floats, 0);
+    while (!AllFalse(floats, going)) {
+        const Mask stops = And(is_filled(grid, at.cell, going), at.distance > near);
+        at.met = Or(at.met, stops);
+        const Floats3 next = {(plane.x + at.cell.x - m.origin.x) * m.inverse.x,
+                              (plane.y + at.cell.y - m.origin.y) * m.inverse.y,
+                              (plane.z + at.cell.z - m.origin.z) * m.inverse.z};
+        const Floats distance = Min(Min(next.x, next.y), next.z);
+        going = AndNot(stops, And(going, And(distance < leave, distance <= far)));
+        const Mask by_x = And(going, next.x == distance);
+        const Mask by_y = AndNot(by_x, And(going, next.y == distance));
+        at.distance = IfThenElse(going, distance, at.distance);
+        at.on_x = Or(by_x, AndNot(going, at.on_x));
+        at.on_y = Or(by_y, AndNot(going, at.on_y));
+        at.cell = {at.cell.x + IfThenElseZero(by_x, step.x),
+                   at.cell.y + IfThenElseZero(by_y, step.y),
+                   at.cell.z + IfThenElseZero(AndNot(Or(by_x, by_y), going), step.z)};
+    }
+}
+
+HWY_INLINE void keep_entry(const Meeting& m, const Entry& at, Floats bias, Ints number, int i,
+                           Rays& rays, Hits& hits) {
+    const Floats distance = at.distance + bias;
+    const Floats far = Load(floats, &rays.far[i]);
+    const Mask later = RebindMask(floats, number > Load(ints, &hits.box_side[i]));
+    const Mask won = And(at.met, Or(distance < far, And(distance == far, later)));
+    const Mask backwards = at.pick(m.direction.x, m.direction.y, m.direction.z) < Zero(floats);
+    const Floats side = at.pick(Zero(floats), Set(floats, 2), Set(floats, 4)) +
+                        IfThenElseZero(backwards, Set(floats, 1));
+    const Floats3 point = point_at(m, at.distance);
+    const Floats3 within = {point.x - (m.low.x + at.cell.x), point.y - (m.low.y + at.cell.y),
+                            point.z - (m.low.z + at.cell.z)};
+    const Ints cell = ConvertTo(ints, at.cell.x) |
+                      hn::ShiftLeft<cell_bits>(ConvertTo(ints, at.cell.y)) |
+                      hn::ShiftLeft<2 * cell_bits>(ConvertTo(ints, at.cell.z));
+    store_where(won, distance, floats, rays.far[i]);
+    store_where(won, number + ConvertTo(ints, side), ints, hits.box_side[i]);
+    store_where(won, cell, ints, hits.cell[i]);
+    store_where(won, at.pick(within.y, within.z, within.x), floats, hits.u[i]);
+    store_where(won, at.pick(within.z, within.x, within.y), floats, hits.v[i]);
+}
+
+// The two below are rare, and kept apart so that the kernels' loops stay in registers.
+HWY_NOINLINE void hit_through_holes(const Stage& stage, const Candidate& candidate, int i,
+                                    Rays& rays, Hits& hits) {
+    const StageBox& box = stage.boxes[candidate.box];
+    const Meeting m = meeting(box, rays, i);
+    const Slabs slabs = cross_slabs(m.low, m.high, m.origin, m.inverse);
+    const Floats near = Set(floats, rays.near);
+    const Floats far = Load(floats, &rays.far[i]);
+    const Mask met =
+        And(touches(slabs, near, Set(floats, unlimited)), Max(slabs.enter, near) <= far);
+    if (box.box->cut_out) {
+        return each_crossing(rays, candidate, i, met, [&](int ray, const Crossing& crossing) {
+            keep_piercing(stage, candidate.box, crossing, ray, rays, hits);
+        });
+    }
+    Entry at = enter_box(m, slabs, Max(slabs.enter, near), met);
+    walk(cell_grid(stage, box), m, near, far, slabs.leave, at);
+    keep_entry(m, at, Set(floats, stage.bodies[box.body].bias), Set(ints, 8 * candidate.box), i,
+               rays, hits);
+}
+
+HWY_NOINLINE void block_through_holes(const Stage& stage, const Candidate& candidate, int i,
+                                      Mask met, Rays& rays) {
+    const StageBox& box = stage.boxes[candidate.box];
+    if (box.box->cut_out) {
+        return each_crossing(rays, candidate, i, met, [&](int ray, Crossing crossing) {
+            crossing.shadow = true;
+            const auto found = pierce(stage, box, crossing);
+            if (found && found->distance < rays.far[ray]) rays.far[ray] = blocked;
+        });
+    }
+    const Meeting m = meeting(box, rays, i);
+    const Slabs slabs = cross_slabs(m.low, m.high, m.origin, m.inverse);
+    const Floats far = Load(floats, &rays.far[i]);
+    Entry at = enter_box(m, slabs, Max(slabs.enter, Set(floats, rays.near)), met);
+    walk(cell_grid(stage, box), m, Set(floats, blocked), far, slabs.leave,
+         at);  // Its first cell counts too.
+    store_where(And(at.met, at.distance < far), Set(floats, blocked), floats, rays.far[i]);
 }
 
 HWY_INLINE float farthest_ray(const Rays& rays) {
@@ -120,42 +250,18 @@ void hit_kernel(const Stage& stage, std::span<const Candidate> candidates, Rays&
         const Floats bias = Set(floats, stage.bodies[box.body].bias);
         const Ints number = Set(ints, 8 * candidate.box);
         for (int i = candidate.begin & -lanes; i < candidate.end; i += lanes) {
-            const Floats3 origin = load(rays.local.origin, i);
-            const Slabs slabs =
-                cross_slabs(low, high, origin, load(rays.local.inverse, i & own_direction));
-            const Floats far = Load(floats, &rays.far[i]);
-            const Floats distance = slabs.enter + bias;
-            Mask won = And(slabs.enter <= slabs.leave, distance <= far);
-            if (AllFalse(floats, won)) continue;
-            if (box.has_holes) {
-                each_crossing(rays, candidate, i, And(won, slabs.leave > near),
-                              [&](int ray, const Crossing& crossing) {
-                                  keep_piercing(stage, candidate.box, crossing, ray, rays, hits);
-                              });
+            const Slabs slabs = cross_slabs(low, high, load(rays.local.origin, i),
+                                            load(rays.local.inverse, i & own_direction));
+            const Mask met =
+                And(slabs.enter <= slabs.leave, slabs.enter + bias <= Load(floats, &rays.far[i]));
+            if (AllFalse(floats, met)) continue;
+            if (box.has_holes) [[unlikely]] {
+                hit_through_holes(stage, candidate, i, rays, hits);
                 continue;
             }
-            const Mask later = RebindMask(floats, number > Load(ints, &hits.box_side[i]));
-            won = And(And(won, slabs.enter > near), Or(distance < far, later));
-
-            const Floats3 direction = load(rays.local.direction, i & own_direction);
-            const Mask on_x = slabs.enter == slabs.enters.x;
-            const Mask on_y = slabs.enter == slabs.enters.y;
-            const auto pick = [&](Floats x, Floats y, Floats z)
-                                  HWY_ATTR { return IfThenElse(on_x, x, IfThenElse(on_y, y, z)); };
-            const Mask backwards = pick(direction.x, direction.y, direction.z) < Zero(floats);
-            const Floats side = pick(Zero(floats), Set(floats, 2), Set(floats, 4)) +
-                                IfThenElseZero(backwards, Set(floats, 1));
-            Floats3 point = {origin.x + direction.x * slabs.enter,
-                             origin.y + direction.y * slabs.enter,
-                             origin.z + direction.z * slabs.enter};
-            const Ints cell = cell_along(point.x, low.x, high.x) |
-                              hn::ShiftLeft<cell_bits>(cell_along(point.y, low.y, high.y)) |
-                              hn::ShiftLeft<2 * cell_bits>(cell_along(point.z, low.z, high.z));
-            store_where(won, distance, floats, rays.far[i]);
-            store_where(won, number + ConvertTo(ints, side), ints, hits.box_side[i]);
-            store_where(won, cell, ints, hits.cell[i]);
-            store_where(won, pick(point.y, point.z, point.x), floats, hits.u[i]);
-            store_where(won, pick(point.z, point.x, point.y), floats, hits.v[i]);
+            const Meeting m = meeting(box, rays, i);
+            keep_entry(m, enter_box(m, slabs, slabs.enter, And(met, slabs.enter > near)), bias,
+                       number, i, rays, hits);
         }
         if (candidates.size() > 2 && ++tested % 2 == 0) farthest = farthest_ray(rays);
     }
@@ -174,15 +280,11 @@ void blocker_kernel(const Stage& stage, std::span<const Candidate> candidates, R
             const Slabs slabs = cross_slabs(low, high, load(rays.local.origin, i),
                                             load(rays.local.inverse, i & own_direction));
             const Mask touched = And(touches(slabs, near, far), far > near);
-            if (!box.has_holes) {
+            if (!box.has_holes) [[likely]] {
                 Store(IfThenElse(touched, Set(floats, blocked), far), floats, &rays.far[i]);
-                continue;
+            } else if (!AllFalse(floats, touched)) {
+                block_through_holes(stage, candidate, i, touched, rays);
             }
-            each_crossing(rays, candidate, i, touched, [&](int ray, Crossing crossing) {
-                crossing.shadow = true;
-                const auto found = pierce(stage, box, crossing);
-                if (found && found->distance < rays.far[ray]) rays.far[ray] = blocked;
-            });
         }
     }
 }

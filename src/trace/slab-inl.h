@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include "trace/rays.h"
+#include "trace/surface.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
@@ -71,6 +72,21 @@ HWY_INLINE Slabs cross_slabs(const Floats3& low, const Floats3& high, const Floa
 
 HWY_INLINE Mask touches(const Slabs& slabs, Floats near, Floats far) {
     return And(slabs.enter <= slabs.leave, And(slabs.leave > near, slabs.enter < far));
+}
+
+// Which of the lanes in `inside` are on a cell that holds a voxel. Cells count from the box's
+// corner.
+HWY_INLINE Mask is_filled(const CellGrid& grid, const Floats3& cell, Mask inside) {
+    const Floats3 strides = splat(grid.strides);
+    const Floats place =
+        Set(floats, grid.first) + cell.x * strides.x + cell.y * strides.y + cell.z * strides.z;
+    const Ints index = ConvertTo(ints, IfThenElseZero(inside, place));
+    // A gather reads two texels, and must not read past the last.
+    const Ints pair = Min(index, Set(ints, grid.count - 2));
+    const Ints texel =
+        GatherOffset(ints, reinterpret_cast<const std::int32_t*>(grid.texels), pair + pair) &
+        IfThenElse(pair == index, Set(ints, 0xFFFF), Set(ints, ~0xFFFF));
+    return AndNot(RebindMask(floats, texel == Zero(ints)), inside);
 }
 
 // A bit for each lane, the first lowest.

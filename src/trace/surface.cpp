@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "trace/quad.h"
-
 namespace voxrender {
 namespace {
 
@@ -38,32 +36,6 @@ glm::ivec3 cell_at(const StageBox& box, const Crossing& ray, float distance) {
            glm::ivec3(glm::max(glm::min(within, box.high - box.low - 1.0F), 0.0F));
 }
 
-// Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987. Each distance is
-// worked out afresh, as the slab test does, so that the two agree on every plane.
-std::optional<Piercing> walk(const Stage& stage, const StageBox& box, const Crossing& ray,
-                             float leave, Piercing at) {
-    const CellGrid grid = cell_grid(stage, box);
-    const glm::ivec3 ahead = glm::greaterThan(ray.direction, glm::vec3(0));
-    const glm::ivec3 step = 2 * ahead - 1;
-    const glm::ivec3 stride = step * grid.strides;
-    const std::array<int, 3> strides = {stride.x, stride.y, stride.z};
-    const std::array<Quad, 3> steps = {to_quad({step.x, 0, 0}), to_quad({0, step.y, 0}),
-                                       to_quad({0, 0, step.z})};
-    const Texel* texel = &grid.texels[grid.index(at.cell - glm::ivec3(box.low))];
-    Quad planes = to_quad(at.cell + ahead);
-    int axis = at.side / 2;
-    while (*texel == 0 || (!ray.shadow && at.distance <= ray.near)) {
-        const Quad next = (planes - to_quad(ray.origin)) * to_quad(ray.inverse);
-        at.distance = std::min({next[0], next[1], next[2]});
-        if (at.distance >= leave) return std::nullopt;
-        axis = smallest_axis({next[0], next[1], next[2]});
-        planes += steps[axis];
-        texel += strides[axis];
-    }
-    return Piercing{at.distance, 2 * axis + 1 - ahead[axis],
-                    glm::ivec3(planes[0], planes[1], planes[2]) - ahead};
-}
-
 }  // namespace
 
 CellGrid cell_grid(const Stage& stage, const StageBox& box) {
@@ -96,12 +68,6 @@ std::optional<Piercing> pierce(const Stage& stage, const StageBox& box, const Cr
     const glm::vec3 leaves = glm::max(to_low, to_high);
     const int out = smallest_axis(leaves);
     Piercing entry{enters[in], 2 * in + (ray.direction[in] < 0 ? 1 : 0)};
-    if (box.box->fill == Fill::porous) {
-        entry.distance = std::max(entry.distance, ray.near);
-        entry.cell = cell_at(box, ray, entry.distance);
-        return walk(stage, box, ray, leaves[out], entry);
-    }
-
     const auto shows = [&](Piercing& at) {
         at.cell = cell_at(box, ray, at.distance);
         const int axis = at.side / 2;

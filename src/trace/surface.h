@@ -1,4 +1,4 @@
-// What a box shows at a point, and what a ray meets inside a box with holes.
+// What a box shows at a point, and what a ray meets on a box with cut-out sides.
 #pragma once
 
 #include <optional>
@@ -29,9 +29,8 @@ struct Crossing {
     glm::vec3 origin{0.0F};
     glm::vec3 direction{0.0F};  // No component is zero.
     glm::vec3 inverse{0.0F};
-    float near = 0;  // Nothing up to this distance counts.
-    // A shadow is cast by either face of a side, and by a cell that the ray starts in.
-    bool shadow = false;
+    float near = 0;       // Nothing up to this distance counts.
+    bool shadow = false;  // A shadow is cast by either face of a side.
 };
 
 struct Piercing {
@@ -40,7 +39,7 @@ struct Piercing {
     glm::ivec3 cell{0};
 };
 
-// Requires a ray that passes through the box.
+// Requires a ray that passes through the box, which is painted.
 [[nodiscard]] std::optional<Piercing> pierce(const Stage& stage, const StageBox& box,
                                              const Crossing& ray);
 
