@@ -20,6 +20,7 @@ constexpr Rgba dark_ink{20, 22, 27, 255};
 constexpr int smallest_text = 14;
 constexpr int largest_label = 26;
 constexpr int widest_label = 240;
+constexpr std::size_t most_label_breaks = 3;
 constexpr int narrowest_sheet = 520;
 constexpr std::size_t longest_legend = 256;
 
@@ -34,7 +35,24 @@ struct Metrics {
     int heading_height = 0;
 };
 
-Metrics measure(const Plan& plan, const std::vector<Row>& sections) {
+// A line that is too wide goes on below, after a slash.
+std::vector<std::string> break_lines(const std::vector<std::string>& label, int size, int room) {
+    std::vector<std::string> lines;
+    for (std::string line : label) {
+        for (std::size_t slash = line.size(); text_width(line, size) > room;) {
+            slash = slash == 0 ? std::string::npos : line.rfind('/', slash - 1);
+            if (slash == std::string::npos || lines.size() >= most_label_breaks) break;
+            if (text_width(line.substr(0, slash + 1), size) > room) continue;
+            lines.push_back(line.substr(0, slash + 1));
+            slash = line.erase(0, slash + 1).size();
+        }
+        lines.push_back(line);
+    }
+    return lines;
+}
+
+// Also breaks the labels to fit.
+Metrics measure(const Plan& plan, std::vector<Row>& sections) {
     const Rect window = plan.settings.window;
     const int padding = plan.options.padding;
     if (!is_labelled(plan.options))
@@ -44,8 +62,10 @@ Metrics measure(const Plan& plan, const std::vector<Row>& sections) {
     const int heading_size = label_size * 10 / 7;
     int width = window.width;
     int lines = 0;
-    for (const Row& row : sections) {
-        for (const RowCell& cell : row.cells) {
+    for (Row& row : sections) {
+        for (RowCell& cell : row.cells) {
+            cell.label =
+                break_lines(cell.label, label_size, std::max(window.width, widest_label) - 8);
             lines = std::max<int>(lines, cell.label.size());
             for (const std::string& line : cell.label) {
                 width = std::max(width, std::min(text_width(line, label_size) + 8, widest_label));
@@ -129,8 +149,8 @@ void add_header(const Header& header, const Metrics& metrics, Page& page) {
         page.texts.push_back({shorten_text(text, size, width), size, color, {metrics.margin, y}});
         y += text_height(size);
     };
-    add_line(header.title, text_size * 12 / 7, light_ink,
-             room - 120);  // The page's number goes beside it.
+    constexpr int room_for_page_number = 120;
+    add_line(header.title, text_size * 12 / 7, light_ink, room - room_for_page_number);
     for (const std::vector<std::string>& phrases : header.paragraphs) {
         std::string line;
         for (const std::string& phrase : phrases) {
@@ -199,7 +219,7 @@ void add_legend(std::span<const LegendEntry> legend, const Metrics& metrics, Pag
 
 std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells) {
     const JobOptions& job = plan.options;
-    const std::vector<Row> sections = group_cells(plan, cells);
+    std::vector<Row> sections = group_cells(plan, cells);
     const Metrics metrics = measure(plan, sections);
     const std::vector<Row> rows = arrange(plan, sections, metrics);
 
