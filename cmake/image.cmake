@@ -29,9 +29,7 @@ set_target_properties(voxrender_oiio PROPERTIES PREFIX "" INSTALL_RPATH_USE_LINK
 target_include_directories(voxrender_oiio PRIVATE src)
 target_link_libraries(voxrender_oiio PRIVATE PkgConfig::oiio fmt::fmt)
 install(TARGETS voxrender_oiio LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/voxrender)
-if(TARGET voxrender)
-  add_dependencies(voxrender voxrender_oiio)
-endif()
+add_dependencies(voxrender voxrender_oiio)
 file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/voxrender)
 set_source_files_properties(src/image/oiio.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXRENDER_MODULE_NAME=\"voxrender_oiio${CMAKE_SHARED_MODULE_SUFFIX}\";VOXRENDER_MODULE_FOLDER=\"${module_folder}\"")

@@ -22,4 +22,19 @@ struct Command {
     std::function<int(const Reporter&)> run;  // Returns the exit status.
 };
 
+[[nodiscard]] Command render_command();
+[[nodiscard]] Command sheet_command();
+[[nodiscard]] Command turntable_command();
+[[nodiscard]] Command info_command();
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command list_command();
+[[nodiscard]] Command export_command();
+[[nodiscard]] Command texture_command();
+[[nodiscard]] Command init_command();
+[[nodiscard]] Command test_command();
+[[nodiscard]] Command approve_command();
+[[nodiscard]] Command merge_command();
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command diff_command();
+
 }  // namespace voxrender

@@ -13,18 +13,13 @@
 #include "trace/isa.h"
 
 namespace voxrender {
-
-#define COMMAND(name) Command name();
-#include "command_list.inc"
-#undef COMMAND
-
 namespace {
 
 std::vector<Command> all_commands() {
-#define COMMAND(name) name(),
-    return {
-#include "command_list.inc"
-    };
+    return {render_command(), sheet_command(), turntable_command(), info_command(),
+            check_command(),  list_command(),  export_command(),    texture_command(),
+            init_command(),   test_command(),  approve_command(),   merge_command(),
+            run_command(),    diff_command()};
 }
 
 void print_commands(const std::vector<Command>& commands) {
