@@ -40,6 +40,15 @@ bool is_meant_for(const VoxFile& file, const Rig& rig) {
     return 2 * fitting > objects.size();
 }
 
+// A weapon is still a weapon when all of it is hidden.
+FileRole role_of(const ModelFile& file, const VoxFile& vox, const Path& path,
+                 const std::shared_ptr<const Rig>& rig) {
+    if (!visible_objects(vox, 0).empty()) return classify_file(file, path, rig);
+    VoxFile shown = vox;
+    for (VoxNode& node : shown.nodes) node.hidden = false;
+    return classify_file({.name = file.name, .vox = std::move(shown)}, path, rig);
+}
+
 std::string one_line(const std::string& text) {
     return join(split_list(text, '\n'), "; ");
 }
@@ -107,7 +116,7 @@ struct Checker {
 
     void apply_rules(Subject& subject, const ModelFile& file, const VoxFile& vox) const {
         const std::shared_ptr<const Rig> chosen = cache->rig(subject.actor->rig);
-        FileRole role = classify_file(file, subject.path, chosen);
+        const FileRole role = role_of(file, vox, subject.path, chosen);
         if (role.kind == FileKind::scene && !is_meant_for(vox, *role.rig)) return;
         const std::shared_ptr<const Limits> limits = limits_of(role.rig);
         const Judge judge{*limits, options.severities, options.wants_exhibits};

@@ -50,6 +50,8 @@ struct Inspection {
 // Fills in the objects. Throws if they pass the checker's limits.
 void open_objects(Inspection& inspection);
 
+void report_hidden(Inspection& inspection, const std::string& object, std::vector<Coord> voxels);
+
 void check_objects(Inspection& inspection);   // Names, and places in the World.
 void check_parts(Inspection& inspection);     // Where the voxels of each part are.
 void check_surfaces(Inspection& inspection);  // Slots, faces and quads.

@@ -64,6 +64,9 @@ bool check_direction(Inspection& inspection, const Object& item, const ItemLimit
 void check_item(Inspection& inspection) {
     const Object& item = inspection.objects[0];
     const ItemLimits& limits = inspection.judge.limits.items.at(inspection.role.item);
+    for (const VoxInstance& object : vox_instances(inspection.file, 0)) {
+        if (object.hidden) report_hidden(inspection, object.name, {});
+    }
     if (item.cells.filled.empty()) {
         return inspection.report("empty-object", item.name(), "it has no voxels to show");
     }

@@ -140,6 +140,12 @@ void check_places(Inspection& inspection, Coord canvas) {
 
 }  // namespace
 
+void report_hidden(Inspection& inspection, const std::string& object, std::vector<Coord> voxels) {
+    inspection.report("hidden-object", object,
+                      "it or its layer is hidden, so it is left out; show it or delete it",
+                      std::move(voxels));
+}
+
 void check_objects(Inspection& inspection) {
     const Rig& rig = inspection.rig();
     std::vector<const RigPart*> meant;
@@ -157,9 +163,7 @@ void check_objects(Inspection& inspection) {
         const bool known = meant[i] != nullptr && meant[i]->name == object.name();
         if (meant[i] != nullptr) present.insert(meant[i]->name);
         if (object.instance.hidden) {
-            inspection.report("hidden-object", object.name(),
-                              "it or its layer is hidden, so it is left out; show it or delete it",
-                              object.cells.filled);
+            report_hidden(inspection, object.name(), object.cells.filled);
             continue;
         }
         if (!known && !check_stranger(inspection, object, meant[i])) return;

@@ -130,7 +130,7 @@ class AnotherRig(CheckTest):
     def test_a_slip_in_its_limits_is_named(self):
         self.write("lamp.vox", worn(lamp(), size=(8, 8, 24)))
         for right, wrong in (("grow", "grwo"), ("part.boom", "part.bom"), ("0.25", "nan"),
-                             ("joint-cap", "joint-cop"), ("[-45, 90]", "[90, -45]"), ('"+y"', '"up"')):
+                             ("joint-cap", "joint-cop"), ("[-45, 90]", "[90, -45]"), ("+y", "up")):
             self.write("rig.toml", LAMP.replace(right, wrong))
             result = self.voxrender("check", "lamp.vox", "--rig", "rig.toml", status=2)
             self.assertRegex(result.stderr, r"\Arig.toml:\d+:\d+: error: ")

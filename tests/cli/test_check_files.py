@@ -26,6 +26,12 @@ class FileRules(CheckTest):
         self.assertEqual(self.trips(worn(body())[:-1], "unreadable-file", "")["severity"], "error")
         self.passes(worn(body()))
 
+    def test_a_file_past_the_limits_is_refused(self):
+        apart = [{"size": (1, 1, 1), "voxels": [(0, 0, 0, 1)], "position": (at, at, at)}
+                 for at in (0, 900_000)]
+        self.trips(scene(apart), "unreadable-file", "", "cells in all", file="espada.vox")
+        self.trips(scene([apart[0] | {"name": "torso"}] * 1025), "unreadable-file", "", "1024")
+
     def test_damaged_file(self):
         self.trips(lone(box(0, 0, (0, 2)), size=(2, 2, 2)), "damaged-file", "")
         self.passes(lone(box(0, 0, (0, 1)), size=(2, 2, 2)))
@@ -61,6 +67,9 @@ class FileRules(CheckTest):
     def test_hidden_object(self):
         self.trips(worn(body(), coxa_d={"hidden": True}), "hidden-object", "coxa_d")
         self.passes(worn(body(), coxa_d={"hidden": False}))
+        self.write("espada.vox", worn({"a": sword() | GRIP}, (3, 26, 7), a={"hidden": True}))
+        self.assertEqual([finding["rule"] for finding in self.findings("espada.vox")],
+                         ["hidden-object", "empty-object"])
 
     def test_missing_object(self):
         self.trips(worn(without(body(), ["coxa_d"])), "missing-object", "coxa_d")
