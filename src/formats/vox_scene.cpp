@@ -86,7 +86,11 @@ struct ShapeRecipe {
     int axis = 0;
     std::vector<std::uint8_t> new_layer;
 
-    auto operator<=>(const ShapeRecipe&) const = default;
+    bool operator<(const ShapeRecipe& other) const {
+        if (new_layer == other.new_layer)
+            return std::pair(grid, axis) < std::pair(other.grid, other.axis);
+        return std::ranges::lexicographical_compare(new_layer, other.new_layer);
+    }
 };
 
 Shape make_shape(const VoxFile& file, const ShapeRecipe& recipe) {

@@ -103,6 +103,18 @@ TEST(Ashfox, AFacesBlotchStaysOnThatFaceAndSmallFacesHaveNoGrain) {
               "#818181#818181");
 }
 
+TEST(Ashfox, ManySmallStampsOnALargeChartAreWithinTheLimits) {
+    std::string chart = "chart big flat { origin = (0, 8); fill = night;";
+    for (int i = 0; i < 1100; ++i) chart += "stamp mark { at = (9, 9); }";
+    const AshfoxModel model =
+        sign({{"width = 32px; height = 8tx", "width = 256px; height = 264px"},
+              {"(32px, 8px)", "(256px, 264px)"},
+              {"slot ink:",
+               "chart big flat { width = 256; height = 256; coverage = opaque; } slot ink:"},
+              {"grain", chart + "} grain"}});
+    EXPECT_EQ(hex_color(model.textures.at(0).image.at(9, 17)), "#ff0000");
+}
+
 TEST(Ashfox, ARampsTonesCanBeRecolored) {
     const Model model = sign().model;
     const Material& shadow = model.materials.at(4);

@@ -179,10 +179,14 @@ std::vector<Paint> paint_chart(const Surface& surface, const Chart& chart, std::
     for (const Operation& operation : chart.operations) {
         for (const Region& region : regions) {
             if (operation.face.value_or(region.face) != region.face) continue;
-            spend(evaluation, operation.start, std::size_t(region.rect.width) * region.rect.height);
             if (const auto* placed = std::get_if<PlacedStamp>(&operation.action)) {
-                paint_stamp(region, operation.start, *placed, surface.stamps.at(placed->stamp));
+                const Stamp& stamp = surface.stamps.at(placed->stamp);
+                paint_stamp(region, operation.start, *placed, stamp);
+                const glm::ivec2 touched = stamp.size + 2 * placed->protected_margin.value_or(0);
+                spend(evaluation, operation.start, std::size_t(touched.x) * touched.y);
             } else {
+                spend(evaluation, operation.start,
+                      std::size_t(region.rect.width) * region.rect.height);
                 paint_blotch(region, std::get<Blotch>(operation.action));
             }
         }
@@ -248,8 +252,7 @@ Atlas paint_atlas(const Surface& surface, const std::string& package, Evaluation
                                                 paint.tone % surface.roles[paint.role].tones.size();
         }
         const auto complain = [&](const char* what) {
-            warn(evaluation.reporter, place_of(chart.name),
-                 fmt::format("chart {} {}, which Ashfox refuses", shown(chart.name), what));
+            warn_of_leniency(evaluation, chart.name, "chart " + shown(chart.name) + " " + what);
         };
         if (overlaps) complain("paints over an earlier chart");
         if (!chart.used_size) complain("is used by no cube or plane");

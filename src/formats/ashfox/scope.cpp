@@ -6,6 +6,7 @@ namespace voxrender::ashfox {
 namespace {
 
 constexpr int max_evaluation_depth = 1000;
+constexpr int max_warnings = 100;
 constexpr std::size_t max_work = std::size_t{1} << 26;
 constexpr std::size_t texels_an_expression = 16;
 
@@ -93,6 +94,11 @@ void spend(Evaluation& evaluation, const Token& at, std::size_t texels) {
         fail(at, fmt::format("the model is too much work: the limit is that of painting {} texels",
                              max_work));
     }
+}
+
+void warn_of_leniency(Evaluation& evaluation, const Token& at, const std::string& finding) {
+    if (++evaluation.warnings > max_warnings) return;
+    warn(evaluation.reporter, place_of(at), finding + ", which Ashfox refuses");
 }
 
 void check_designs(const Scope& scope) {

@@ -16,6 +16,7 @@ struct Evaluation {
     std::map<const Statement*, std::optional<Value>> fields;  // Empty while being worked out.
     int depth = 0;
     std::size_t work = 0;
+    int warnings = 0;
 };
 
 struct Scope {
@@ -26,6 +27,9 @@ struct Scope {
 
 // Counts work in texels touched, and refuses a model that needs too much.
 void spend(Evaluation& evaluation, const Token& at, std::size_t texels);
+
+// For what the texture specification allows and Ashfox's compiler does not. Stops after a hundred.
+void warn_of_leniency(Evaluation& evaluation, const Token& at, const std::string& finding);
 
 // Works out every field of the module's designs, and requires every check to hold.
 void check_designs(const Scope& scope);

@@ -56,9 +56,8 @@ Role read_role(const Scope& scope, const Property& entry) {
         return 2126 * color.r + 7152 * color.g + 722 * color.b;
     };
     if (brightness(shadow) >= brightness(base) || brightness(base) >= brightness(light)) {
-        warn(
-            scope.evaluation->reporter, place_of(entry.name),
-            "ramp " + shown(entry.name) + " does not run from dark to light, which Ashfox refuses");
+        warn_of_leniency(*scope.evaluation, entry.name,
+                         "ramp " + shown(entry.name) + " does not run from dark to light");
     }
     return {entry.name.text, {shadow, midway(shadow, base), base, midway(base, light), light}};
 }
