@@ -141,7 +141,7 @@ Box take_box(SparseGrid& grid, glm::ivec3 low) {
 void take_row_boxes(SparseGrid& grid, unsigned bricks, int y, int z, std::vector<Box>& boxes) {
     for (; bricks != 0; bricks &= bricks - 1) {
         const int x = brick_side * std::countr_zero(bricks);
-        for (const Row& row = grid.row(x, y, z); row != 0;) {
+        while (const Row row = grid.row(x, y, z)) {
             boxes.push_back(take_box(grid, {x + std::countr_zero(row), y, z}));
         }
     }
