@@ -77,6 +77,7 @@ class VoxelAssetTest(CommandTest):
                 self.assertGreater(frames[:, :, 3].sum(), 0)
                 self.voxrender("sheet", model, "--clip", clip, "-o", "sheet.png")
                 self.voxrender("turntable", model, "--frames", 2, "-o", "turn.gif")
+                self.voxrender("check", model)
                 self.write("suite.toml", f'golden = "golden"\n[[job]]\nname = "{clip}"\n'
                            f'files = [{json.dumps(str(model))}]\n')
                 self.voxrender("test", "suite.toml", "--out", "run", status=1)
