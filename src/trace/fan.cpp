@@ -125,6 +125,12 @@ void probe_noise(const Stage& stage, const StageBox& box, const Fan& fan, glm::v
     }
 }
 
+// A box as seen from the rays' origin.
+struct Obstacle {
+    Quad low, high;
+    const Fan* fan;
+};
+
 HWY_INLINE glm::vec3 to_vec3(const Quad& quad) {
     return {quad[0], quad[1], quad[2]};
 }
@@ -168,10 +174,17 @@ float openness_kernel(const Stage& stage, const Neighbourhood& around, glm::vec3
                         to_vec3(origins[bunch.body[place]]), distances);
         }
         if ((any & ~bunch.porous) == 0) continue;
+        std::array<Obstacle, bunch_size> obstacles;
+        for (std::uint64_t bits = any; bits != 0; bits &= bits - 1) {
+            const int place = std::countr_zero(bits);
+            const Quad origin = origins[bunch.body[place]];
+            obstacles[place] = {bunch.corners[place][0] - origin, bunch.corners[place][1] - origin,
+                                &fans[bunch.body[place]]};
+        }
         const auto cross = [&](int place, int i) HWY_ATTR {
-            return cross_slabs(splat(bunch.box[place]->low), splat(bunch.box[place]->high),
-                               splat(to_vec3(origins[bunch.body[place]])),
-                               load(fans[bunch.body[place]].inverse, i));
+            const Obstacle& box = obstacles[place];
+            return cross_slabs(splat(to_vec3(box.low)), splat(to_vec3(box.high)),
+                               load(box.fan->inverse, i));
         };
         for (int i = 0; i < fan_size; i += lanes) {
             const bool steep = i % ray_group + lanes <= ray_group / 2;

@@ -28,6 +28,7 @@ inline constexpr int bunch_size = 64;
 struct alignas(64) Bunch {
     std::array<std::array<float, bunch_size>, 3> low;
     std::array<std::array<float, bunch_size>, 3> high;
+    std::array<std::array<Quad, 2>, bunch_size> corners;  // Low and high, in the box's own body.
     std::array<const StageBox*, bunch_size> box;
     std::array<std::uint16_t, bunch_size> body;  // Which of the neighbourhood's.
     std::uint64_t cut_out;

@@ -94,6 +94,7 @@ void add_to_bunch(const StageBox& box, const Bounds<glm::vec3>& bounds, Neighbou
         bunch.low[axis][place] = bounds.low[axis];
         bunch.high[axis][place] = bounds.high[axis];
     }
+    bunch.corners[place] = {to_quad(box.low), to_quad(box.high)};
     bunch.box[place] = &box;
     bunch.body[place] = around.to_body.size() - 1;
     bunch.cut_out |= std::uint64_t{box.box->cut_out} << place;

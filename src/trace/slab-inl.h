@@ -59,15 +59,19 @@ struct Slabs {
 
 // A ray is in the box where enter <= leave: the equal case stops leaks between voxels that share
 // only an edge.
-HWY_INLINE Slabs cross_slabs(const Floats3& low, const Floats3& high, const Floats3& origin,
+HWY_INLINE Slabs cross_slabs(const Floats3& to_low, const Floats3& to_high,
                              const Floats3& inverse) {
-    const Floats3 a = {(low.x - origin.x) * inverse.x, (low.y - origin.y) * inverse.y,
-                       (low.z - origin.z) * inverse.z};
-    const Floats3 b = {(high.x - origin.x) * inverse.x, (high.y - origin.y) * inverse.y,
-                       (high.z - origin.z) * inverse.z};
+    const Floats3 a = {to_low.x * inverse.x, to_low.y * inverse.y, to_low.z * inverse.z};
+    const Floats3 b = {to_high.x * inverse.x, to_high.y * inverse.y, to_high.z * inverse.z};
     const Floats3 enters = {Min(a.x, b.x), Min(a.y, b.y), Min(a.z, b.z)};
     return {enters, Max(Max(enters.x, enters.y), enters.z),
             Min(Min(Max(a.x, b.x), Max(a.y, b.y)), Max(a.z, b.z))};
+}
+
+HWY_INLINE Slabs cross_slabs(const Floats3& low, const Floats3& high, const Floats3& origin,
+                             const Floats3& inverse) {
+    return cross_slabs({low.x - origin.x, low.y - origin.y, low.z - origin.z},
+                       {high.x - origin.x, high.y - origin.y, high.z - origin.z}, inverse);
 }
 
 HWY_INLINE Mask touches(const Slabs& slabs, Floats near, Floats far) {
