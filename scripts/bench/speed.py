@@ -119,7 +119,7 @@ def commands(bench: Bench) -> None:
         "approve suite.toml --from first",
         "test suite.toml --out second",
         "run suite.toml --out third",
-        "merge first --out merged",
+        "merge second --out merged",
         "diff x.png x.png",
         "list",
     ]

@@ -154,8 +154,7 @@ struct Checker {
             if (place != std::string::npos) add("damaged-file", line.substr(place + mark.size()));
         }};
         try {
-            const ModelFile file = read_model_file(
-                subject.path, {subject.actor->package, subject.actor->root}, listener);
+            const ModelFile file = read_model_file(subject.path, subject.actor->read, listener);
             if (file.vox) apply_rules(subject, file, *file.vox);
             subject.readable = true;
         } catch (const Error& error) {
@@ -307,9 +306,9 @@ CheckReport run_checks(const CheckOptions& options, const Reporter& reporter) {
 }
 
 std::string check_summary(const CheckReport& report) {
-    std::string text = how_many(report.files, "file");
+    std::string text = counted(report.files, "file");
     if (report.plain_files > 0) text += fmt::format(" ({} of no rig)", report.plain_files);
-    if (report.stances > 0) text += " and " + how_many(report.stances, "pose");
+    if (report.stances > 0) text += " and " + counted(report.stances, "pose");
     return text + ": " + count_findings(report.findings);
 }
 

@@ -131,7 +131,7 @@ void check_passage(const Figure& figure, const Member& thing, const Member& fles
         thing.volume->cells.where([&](Coord cell) { return fills(flesh, centre(to_flesh, cell)); });
     faults.push_back({"through-body", thing.name, flesh.name, double(inside.size()),
                       fmt::format("it passes through {}, with {} inside", quote(flesh.name),
-                                  how_many(inside.size(), "voxel")),
+                                  counted(inside.size(), "voxel")),
                       inside, thing.to_scene});
 }
 

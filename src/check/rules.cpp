@@ -77,15 +77,11 @@ std::string finding_line(const Finding& finding) {
     return line;
 }
 
-std::string how_many(std::size_t count, const std::string& noun) {
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 std::string count_findings(const std::vector<Finding>& findings) {
     Names counts;
     for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
         const auto count = std::ranges::count(findings, severity, &Finding::severity);
-        if (count > 0) counts.push_back(how_many(count, severity_name(severity)));
+        if (count > 0) counts.push_back(counted(count, severity_name(severity)));
     }
     return counts.empty() ? "no findings" : join(counts);
 }

@@ -50,9 +50,6 @@ struct Finding {
 // "file: severity: object: message [rule]".
 [[nodiscard]] std::string finding_line(const Finding& finding);
 
-// "1 voxel", "2 voxels".
-[[nodiscard]] std::string how_many(std::size_t count, const std::string& noun);
-
 // "1 error, 2 warnings", or "no findings".
 [[nodiscard]] std::string count_findings(const std::vector<Finding>& findings);
 

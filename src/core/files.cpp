@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "core/text.h"
 
 namespace voxrender {
@@ -62,6 +63,7 @@ std::string read_file(const Path& path) {
         if (std::max(filled, unsized ? 0 : size) >= max_file_bytes) {
             throw Error(path, fmt::format("too large: the limit is {} MiB", max_file_bytes >> 20));
         }
+        reserve_in_large_pages(bytes, room);
         bytes.resize(room);
         bytes.resize(filled + std::fread(bytes.data() + filled, 1, room - filled, file.get()));
         if (std::ferror(file.get()) != 0) {

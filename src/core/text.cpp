@@ -43,6 +43,10 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::vector<std::string> split_list(std::string_view text, char separator) {
     std::vector<std::string> items;
     while (!text.empty()) {

@@ -12,6 +12,9 @@ namespace voxrender {
 [[nodiscard]] std::string join(const std::vector<std::string>& items, std::string_view gap = ", ");
 [[nodiscard]] std::string lower_case(std::string_view text);  // ASCII letters only.
 
+// "1 cell", "2 cells".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
 // The items of "a, b,c", trimmed, without the empty ones.
 [[nodiscard]] std::vector<std::string> split_list(std::string_view text, char separator = ',');
 

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <memory>
 
+#include "core/memory.h"
 #include "formats/vox_chunk.h"
 
 namespace voxrender {
@@ -86,7 +87,10 @@ std::vector<Voxel> packed_voxels(VoxChunk& chunk) {
 }
 
 std::vector<Voxel> listed_voxels(VoxChunk& chunk) {
-    std::vector<Voxel> voxels(chunk.take_count(sizeof(Voxel)));
+    const std::size_t count = chunk.take_count(sizeof(Voxel));
+    std::vector<Voxel> voxels;
+    reserve_in_large_pages(voxels, count);
+    voxels.resize(count);
     if (!voxels.empty()) {
         std::memcpy(voxels.data(), chunk.unread.data(), voxels.size() * sizeof(Voxel));
     }

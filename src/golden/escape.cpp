@@ -127,8 +127,4 @@ std::string portable_name(std::string_view name) {
     return device || portable.empty() ? portable + '_' : portable;  // Windows reserves those.
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace voxrender

@@ -26,7 +26,4 @@ namespace voxrender {
 // A short path component, never hidden, that git can check out on any system.
 [[nodiscard]] std::string portable_name(std::string_view name);
 
-// "1 cell", "2 cells".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
 }  // namespace voxrender

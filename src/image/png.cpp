@@ -17,6 +17,7 @@ namespace {
 constexpr int band_pixels = 1 << 18;  // One thread's task, deflated on its own.
 constexpr int step_pixels = 1 << 14;  // Composed and filtered at once, within the CPU's cache.
 constexpr std::uint8_t filter_up = 2;
+constexpr std::string_view zlib_header = "\x78\x01";
 
 struct Band {
     std::string deflated;
@@ -70,6 +71,7 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
     if (top == 0) std::ranges::fill(above, Rgba{});
     if (top > 0) compose_rows(canvas, top - 1, above);
     Band band;
+    if (top == 0) band.deflated = zlib_header;
     for (int y = top; y < bottom; y += step) {
         const int count = std::min(step, bottom - y);
         compose_rows(canvas, y, rows.subspan(width, count * width));
@@ -90,21 +92,22 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
     return band;
 }
 
-// The filtered rows, as one zlib stream.
-std::string compress_rows(const Canvas& canvas) {
+// The filtered rows, as the pieces of one zlib stream.
+std::vector<std::string> compress_rows(const Canvas& canvas) {
     const int band_rows = std::max(1, band_pixels / canvas.width);
     std::vector<Band> bands((canvas.height + band_rows - 1) / band_rows);
     for_each_index(bands.size(), [&](std::size_t i) {
         const int top = i * band_rows;
         bands[i] = compress_band(canvas, top, std::min(top + band_rows, canvas.height));
     });
-    std::string stream = "\x78\x01";
+    std::vector<std::string> pieces;
     std::uint32_t adler = 1;
-    for (const Band& band : bands) {
-        stream += band.deflated;
+    for (Band& band : bands) {
+        pieces.push_back(std::move(band.deflated));
         adler = adler32_combine(adler, band.adler, band.raw_bytes);
     }
-    return stream += big_endian(adler);
+    pieces.back() += big_endian(adler);
+    return pieces;
 }
 
 }  // namespace
@@ -131,10 +134,13 @@ std::string start_png(int width, int height) {
 }
 
 std::string encode_png(const Canvas& canvas) {
-    const std::string rows = compress_rows(canvas);
+    const std::vector<std::string> pieces = compress_rows(canvas);
     std::string file = start_png(canvas.width, canvas.height);
-    file.reserve(file.size() + rows.size() + 32);
-    append_chunk(file, "IDAT", rows);
+    constexpr std::size_t chunk_bytes = 12;  // Besides its data.
+    std::size_t size = file.size() + chunk_bytes;
+    for (const std::string& piece : pieces) size += piece.size() + chunk_bytes;
+    file.reserve(size);
+    for (const std::string& piece : pieces) append_chunk(file, "IDAT", piece);
     append_chunk(file, "IEND", "");
     return file;
 }

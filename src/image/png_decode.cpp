@@ -4,7 +4,6 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <spng.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
@@ -13,6 +12,7 @@
 #include <optional>
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "image/png.h"
 #include "image/png_chunks.h"
 
@@ -151,16 +151,6 @@ void change_words(std::span<Rgba> pixels, Change change) {
 
 void make_opaque(std::span<Rgba> pixels) {
     change_words(pixels, [](std::uint32_t word) { return word | alpha_bits; });
-}
-
-// Touching a large picture's memory a small page at a time takes longer than decoding it.
-void reserve_in_large_pages(std::vector<Rgba>& pixels, std::size_t count) {
-    constexpr std::size_t large_page = 2 << 20;
-    pixels.reserve(count);
-    void* start = pixels.data();
-    std::size_t size = count * sizeof(Rgba);
-    if (std::align(large_page, large_page, start, size) != nullptr)
-        madvise(start, size, MADV_HUGEPAGE);
 }
 
 std::optional<Image> decode_usual_png(std::string_view bytes, const spng_ihdr& header) {

@@ -115,9 +115,6 @@ std::vector<Option> model_options(JobOptions& job) {
         flag_option("close-gaps", "Drop every Z layer that holds no voxel", actor.close_gaps),
         {"keep-gaps", "", "Keep those layers (the default)",
          [&](const OptionValue& value) { actor.close_gaps = !flag_value(value); }},
-        text_option("package", "NAME", "The package that seeds an Ashfox model's grain",
-                    actor.package),
-        path_option("root", "DIR", "An Ashfox model's workspace", actor.root),
     };
 }
 
@@ -247,7 +244,8 @@ std::vector<Option> job_options(JobOptions& job) {
     std::vector<Option> options;
     for (const auto& group :
          {camera_options(job), pose_options(job.actor), color_options(job), look_options(job),
-          outline_options(job.settings.outline), layout_options(job), model_options(job)}) {
+          outline_options(job.settings.outline), layout_options(job), model_options(job),
+          read_options(job.actor.read)}) {
         options.insert(options.end(), group.begin(), group.end());
     }
     options.push_back(

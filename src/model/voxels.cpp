@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "core/memory.h"
+
 namespace voxrender {
 namespace {
 
@@ -52,6 +54,7 @@ SparseGrid sparse_grid(std::span<const Voxel> voxels) {
         grid.stored[place / bricks_a_side] |= 1U << (place % bricks_a_side);
         grid.corners.emplace_back(voxel.x & ~15, voxel.y & ~15, voxel.z & ~15);
     }
+    reserve_in_large_pages(grid.slots, grid.corners.size());
     grid.slots.resize(grid.corners.size());
     grid.unboxed.resize(grid.corners.size());
     BrickSlots* const slots = grid.slots.data();
@@ -207,6 +210,7 @@ Shape voxel_shape(std::span<const Voxel> voxels, std::span<const Material> mater
         box.first_texel = texels;
         texels += size.x * size.y * size.z;
     }
+    reserve_in_large_pages(shape.texels, texels);
     shape.texels.resize(texels);
     for (const Box& box : shape.boxes) {
         copy_texels(grid, box, box.glass ? glass : opaque, &shape.texels[box.first_texel]);

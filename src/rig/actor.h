@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "formats/model_file.h"
 #include "model/scene.h"
 
 namespace voxrender {
@@ -38,8 +39,7 @@ struct ActorOptions {
     bool close_gaps = false;
     std::vector<std::string> only;  // Globs of part or layer names.
     std::vector<std::string> hide;
-    std::string package;  // With `root`, it seeds an Ashfox model's grain.
-    Path root;
+    ReadOptions read;
 };
 
 // A pose, or one frame of a clip.

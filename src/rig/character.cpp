@@ -38,14 +38,13 @@ std::optional<Path> find_assets(const ActorOptions& options, const Rig& rig) {
 }
 
 std::string file_key(const Loader& loader, const Path& path) {
-    return fmt::format("{}\n{}\n{}", path.string(), loader.options.package,
-                       loader.options.root.string());
+    return fmt::format("{}\n{}\n{}", path.string(), loader.options.read.package,
+                       loader.options.read.root.string());
 }
 
 Piece open_piece(const Loader& loader, const Path& path, const std::shared_ptr<const Rig>& rig) {
     const auto file = loader.cache.get<ModelFile>("file " + file_key(loader, path), [&] {
-        return read_model_file(path, {loader.options.package, loader.options.root},
-                               loader.reporter);
+        return read_model_file(path, loader.options.read, loader.reporter);
     });
     return {.path = path, .file = file, .role = classify_file(*file, path, rig)};
 }

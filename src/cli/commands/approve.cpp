@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cli/suite_options.h"
+#include "core/text.h"
 #include "golden/escape.h"
 
 namespace voxrender {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "core/text.h"
 #include "golden/escape.h"
 #include "golden/starter.h"
 

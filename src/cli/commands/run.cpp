@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cli/suite_options.h"
+#include "core/text.h"
 #include "golden/escape.h"
 #include "golden/gallery.h"
 
