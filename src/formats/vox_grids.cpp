@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "core/memory.h"
+#include "core/text.h"
 #include "formats/vox_chunk.h"
 
 namespace voxrender {
@@ -152,8 +153,8 @@ void read_vox_grids(std::span<const VoxChunk> chunks, const Reporter& reporter, 
     }
     if (outside > 0) {
         warn(reporter, file.name,
-             fmt::format("dropped {} voxel{} outside the grid that SIZE declares", outside,
-                         outside == 1 ? "" : "s"));
+             fmt::format("dropped {} outside the grid that SIZE declares",
+                         counted(outside, "voxel")));
     }
 }
 

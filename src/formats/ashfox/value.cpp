@@ -319,8 +319,8 @@ Value function_value(const Token& token, std::vector<Value> arguments) {
         fail(token, unknown_name("function", token.text, names_of(functions)));
     }
     if (arguments.size() != function->arguments) {
-        fail(token, fmt::format("{} takes {} argument{}; found {}", token.text, function->arguments,
-                                function->arguments == 1 ? "" : "s", arguments.size()));
+        fail(token, fmt::format("{} takes {}; found {}", token.text,
+                                counted(function->arguments, "argument"), arguments.size()));
     }
     return function->call(token, arguments);
 }
