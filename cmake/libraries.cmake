@@ -14,6 +14,10 @@ add_library(voxrender_dependencies INTERFACE)
 target_link_libraries(voxrender_dependencies INTERFACE
   embree fmt::fmt glm::glm nlohmann_json::nlohmann_json TBB::tbb tomlplusplus::tomlplusplus
   ZLIB::ZLIB ${CMAKE_DL_LIBS})
+# An Embree from outside the system, such as conda's, needs the newer C++ library that lies beside it.
+get_target_property(embree_library embree LOCATION)
+get_filename_component(embree_folder ${embree_library} DIRECTORY)
+target_link_directories(voxrender_dependencies INTERFACE ${embree_folder})
 string(REGEX MATCH "^[0-9]+" embree_major ${embree_VERSION})
 target_compile_definitions(voxrender_dependencies INTERFACE VOXRENDER_EMBREE_MAJOR=${embree_major})
 # Highway's headers alone, for the targets that src/trace/isa.h chooses among.
