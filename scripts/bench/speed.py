@@ -63,12 +63,17 @@ def peers(bench: Bench) -> None:
             f"{cycles / ours:.0f}")
 
 
+def by_threads(command: Command) -> tuple[Command, Command]:
+    return [*command, "--threads", 2], [*command, "--threads", 1]
+
+
 def scaling(bench: Bench) -> None:
     stress = stress_models(bench)
     turntable = [bench.program, "turntable", *PIRATE, "--size", "256", "-o", "x.gif", "--frames"]
     pairs: dict[str, tuple[Command, Command]] = {
-        "the sheet: two threads, one": ([*bench.sheet(), "--threads", 2],
-                                        [*bench.sheet(), "--threads", 1]),
+        "the sheet: two threads, one": by_threads(bench.sheet()),
+        "820 poses: two threads, one": by_threads(bench.sheet(820)),
+        "360 frames of GIF: two threads, one": by_threads([*turntable, 360]),
         "82 poses, 820": (bench.sheet(), bench.sheet(820)),
         "36 frames of GIF, 360": ([*turntable, 36], [*turntable, 360]),
         "100 files, 1,000": ([bench.program, stress / "folder100", "-o", "out"],
