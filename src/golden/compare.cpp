@@ -76,11 +76,11 @@ Difference compare(const Sprite& before, const Sprite& after, Tolerance toleranc
         return compare(reframe(before, frame), reframe(after, frame), tolerance);
     }
     Difference difference;
-    std::size_t beyond_tolerance = 0;
+
     const auto measure = [&](Rgba old_pixel, Rgba new_pixel) {
         const int levels = distance(old_pixel, new_pixel);
         difference.pixels += levels > 0 ? 1 : 0;
-        beyond_tolerance += levels > tolerance.levels ? 1 : 0;
+        difference.beyond_tolerance += levels > tolerance.levels ? 1 : 0;
         difference.largest = std::max(difference.largest, levels);
         difference.outline_moved |= old_pixel.a != new_pixel.a;
         return levels > 0;
@@ -96,7 +96,7 @@ Difference compare(const Sprite& before, const Sprite& after, Tolerance toleranc
         difference.strongest = enclosing(difference.strongest,
                                          visit_differences(before, after, y - frame.y, is_strong));
     }
-    difference.tolerated = beyond_tolerance <= std::size_t(tolerance.pixels);
+    difference.tolerated = difference.beyond_tolerance <= std::size_t(tolerance.pixels);
     return difference;
 }
 

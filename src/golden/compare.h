@@ -18,11 +18,12 @@ struct Tolerance {
 [[nodiscard]] std::vector<Option> tolerance_options(Tolerance& target);
 
 struct Difference {
-    std::size_t pixels = 0;      // That differ at all.
-    int largest = 0;             // In one channel, out of 255.
-    bool outline_moved = false;  // Some alpha differs.
-    Rect bounds;                 // Around the pixels that differ.
-    Rect strongest;              // Around those that differ by half of `largest` or more.
+    std::size_t pixels = 0;            // That differ at all.
+    int largest = 0;                   // In one channel, out of 255.
+    bool outline_moved = false;        // Some alpha differs.
+    Rect bounds;                       // Around the pixels that differ.
+    Rect strongest;                    // Around those that differ by half of `largest` or more.
+    std::size_t beyond_tolerance = 0;  // Of `pixels`.
     bool tolerated = true;
 };
 

@@ -32,6 +32,46 @@ void reveal_fine_differences(const Picture& first, Picture& second) {
     }
 }
 
+// Two usual PNGs of one size are compared a band at a time, which is quicker than finding memory
+// for them whole. Empty for any other pair.
+std::optional<ImageDiff> diff_in_bands(const std::array<Path, 2>& paths, Tolerance tolerance) {
+    std::array<std::string, 2> bytes;
+    std::array<std::optional<PngRows>, 2> files;
+    for_each_index(2, [&](std::size_t i) {
+        std::error_code absent;  // A pipe could not be read again.
+        if (!std::filesystem::is_regular_file(paths[i], absent)) return;
+        bytes[i] = read_file(paths[i]);
+        files[i] = open_png_rows(bytes[i]);
+    });
+    if (!files[0] || !files[1]) return std::nullopt;
+    const Rect size{0, 0, files[0]->width, files[0]->height};
+    if (files[1]->width != size.width || files[1]->height != size.height) return std::nullopt;
+
+    Difference all;
+    std::array<Sprite, 2> bands;
+    const int band_rows = std::max(1, (1 << 19) / size.width);
+    for (int y = 0; y < size.height; y += band_rows) {
+        std::array<bool, 2> whole{};
+        for_each_index(2, [&](std::size_t i) {
+            Image& image = bands[i].image;
+            bands[i].y = y;
+            image.width = size.width;
+            image.height = std::min(band_rows, size.height - y);
+            image.pixels.clear();
+            whole[i] = files[i]->read(image.height, image.pixels);
+        });
+        if (!whole[0] || !whole[1]) return std::nullopt;
+        const Difference band = compare(bands[0], bands[1], tolerance);
+        all.pixels += band.pixels;
+        all.beyond_tolerance += band.beyond_tolerance;
+        all.largest = std::max(all.largest, band.largest);
+        all.outline_moved |= band.outline_moved;
+        all.bounds = enclosing(all.bounds, band.bounds);
+    }
+    all.tolerated = all.beyond_tolerance <= std::size_t(tolerance.pixels);
+    return ImageDiff{size, size, all};
+}
+
 }  // namespace
 
 ImageDiff diff_images(const Path& first, const Path& second, Tolerance tolerance, const Path& out) {
@@ -42,6 +82,8 @@ ImageDiff diff_images(const Path& first, const Path& second, Tolerance tolerance
         if (!std::filesystem::equivalent(path, out, absent)) continue;
         throw Error(out, "this is one of the images to compare: choose another output");
     }
+    if (const auto banded = out.empty() ? diff_in_bands(paths, tolerance) : std::nullopt)
+        return *banded;
     std::array<Picture, 2> pictures;
     for_each_index(2, [&](std::size_t i) { pictures[i] = read_picture(paths[i]); });
     // Formats store the same colour as different numbers.

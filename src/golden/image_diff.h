@@ -9,7 +9,7 @@ namespace voxrender {
 struct ImageDiff {
     Rect first;  // Their sizes.
     Rect second;
-    Difference difference;
+    Difference difference;  // But for `strongest`.
 
     [[nodiscard]] bool matches() const { return first == second && difference.tolerated; }
 };

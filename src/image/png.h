@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +30,17 @@ void clear_hidden_colors(std::span<Rgba> pixels);
 
 // Requires a file that decodes.
 [[nodiscard]] int png_bit_depth(std::string_view bytes);
+
+// The usual kind of PNG, 8-bit colour without interlacing, decoded a few rows at a time.
+struct PngRows {
+    int width = 0;
+    int height = 0;
+    // Appends the next rows, as decode_png gives them. False if the file is damaged.
+    std::function<bool(int rows, std::vector<Rgba>& pixels)> read;
+};
+
+// Empty for other kinds, and for damaged files. `bytes` must outlive it.
+[[nodiscard]] std::optional<PngRows> open_png_rows(std::string_view bytes);
 
 // Any kind of PNG, as 8-bit RGBA; fully transparent pixels become zero. Errors start with `name`.
 [[nodiscard]] Image decode_png(std::string_view bytes, const std::string& name);

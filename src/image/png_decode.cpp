@@ -153,43 +153,74 @@ void make_opaque(std::span<Rgba> pixels) {
     change_words(pixels, [](std::uint32_t word) { return word | alpha_bits; });
 }
 
-std::optional<Image> decode_usual_png(std::string_view bytes, const spng_ihdr& header) {
+struct RowDecoder {
+    std::vector<std::string_view> stream;
+    std::span<const std::string_view> pieces;  // Those still to inflate.
+    inflate_state state;
+    int channels = 0;
+    int rows_left = 0;
+    std::vector<std::uint8_t> lines;
+    std::vector<Rgba> above;
+    std::vector<Rgba> row;
+};
+
+bool read_rows(RowDecoder& from, int rows, std::vector<Rgba>& pixels) {
+    const std::size_t line_bytes = 1 + from.row.size() * from.channels;
+    const int step = std::clamp<std::size_t>((1 << 19) / line_bytes, 1, rows);
+    from.lines.resize(step * line_bytes + slack);
+    for (int y = 0; y < rows; y += step) {
+        const int count = std::min(step, rows - y);
+        if (!inflate_pieces(from.state, from.pieces, {from.lines.data(), count * line_bytes}))
+            return false;
+        for (int i = 0; i < count; ++i) {
+            if (!unfilter(&from.lines[i * line_bytes], from.channels, from.above, from.row))
+                return false;
+            from.row.swap(from.above);
+            pixels.insert(pixels.end(), from.above.begin(), from.above.end());
+            const std::span<Rgba> added = std::span(pixels).last(from.row.size());
+            from.channels == 3 ? make_opaque(added) : clear_hidden_colors(added);
+        }
+    }
+    from.rows_left -= rows;
+    return from.rows_left > 0 || inflate_pieces(from.state, from.pieces, {from.lines.data(), 0});
+}
+
+using SpngContext = std::unique_ptr<spng_ctx, void (*)(spng_ctx*)>;
+
+// Returns libspng's status.
+int read_header(const SpngContext& context, std::string_view bytes, spng_ihdr& header) {
+    if (const int status = spng_set_png_buffer(context.get(), bytes.data(), bytes.size()))
+        return status;
+    spng_set_chunk_limits(context.get(), 1 << 26, 1 << 26);
+    return spng_get_ihdr(context.get(), &header);
+}
+
+}  // namespace
+
+std::optional<PngRows> open_png_rows(std::string_view bytes) {
+    spng_ihdr header{};
+    if (read_header({spng_ctx_new(0), spng_ctx_free}, bytes, header) != 0) return std::nullopt;
     const bool opaque = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR;
     if (!opaque && header.color_type != SPNG_COLOR_TYPE_TRUECOLOR_ALPHA) return std::nullopt;
     if (std::endian::native != std::endian::little) return std::nullopt;
     if (header.bit_depth != 8 || header.interlace_method != 0) return std::nullopt;
-    const std::vector<std::string_view> stream = plain_pixel_stream(bytes);
-    if (stream.empty()) return std::nullopt;
-    std::span pieces = stream;
-    const auto state = std::make_unique_for_overwrite<inflate_state>();
-    isal_inflate_init(state.get());
-    state->crc_flag = ISAL_ZLIB;
+    if (std::size_t(header.width) * header.height > max_image_pixels) return std::nullopt;
 
-    const int channels = opaque ? 3 : 4;
-    const std::size_t line_bytes = 1 + std::size_t(header.width) * channels;
-    const std::size_t step = std::clamp<std::size_t>((1 << 19) / line_bytes, 1, header.height);
-    std::vector<std::uint8_t> lines(step * line_bytes + slack);
-    std::vector<Rgba> above(header.width);
-    std::vector<Rgba> row(header.width);
-    Image image{int(header.width), int(header.height)};
-    reserve_in_large_pages(image.pixels, std::size_t(header.width) * header.height);
-    for (std::size_t y = 0; y < header.height; y += step) {
-        const std::size_t count = std::min(step, header.height - y);
-        if (!inflate_pieces(*state, pieces, {lines.data(), count * line_bytes}))
-            return std::nullopt;
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!unfilter(&lines[i * line_bytes], channels, above, row)) return std::nullopt;
-            row.swap(above);
-            image.pixels.insert(image.pixels.end(), above.begin(), above.end());
-            const std::span<Rgba> added = std::span(image.pixels).last(header.width);
-            opaque ? make_opaque(added) : clear_hidden_colors(added);
-        }
-    }
-    if (!inflate_pieces(*state, pieces, {lines.data(), 0})) return std::nullopt;
-    return image;
+    const auto decoder = std::make_shared<RowDecoder>();
+    decoder->stream = plain_pixel_stream(bytes);
+    if (decoder->stream.empty()) return std::nullopt;
+    decoder->pieces = decoder->stream;
+    isal_inflate_init(&decoder->state);
+    decoder->state.crc_flag = ISAL_ZLIB;
+    decoder->channels = opaque ? 3 : 4;
+    decoder->rows_left = header.height;
+    decoder->above.resize(header.width);
+    decoder->row.resize(header.width);
+    return PngRows{int(header.width), int(header.height),
+                   [decoder](int rows, std::vector<Rgba>& pixels) {
+                       return read_rows(*decoder, rows, pixels);
+                   }};
 }
-
-}  // namespace
 
 void clear_hidden_colors(std::span<Rgba> pixels) {
     change_words(pixels, [](std::uint32_t word) { return (word & alpha_bits) == 0 ? 0 : word; });
@@ -214,14 +245,16 @@ Image decode_png(std::string_view bytes, const std::string& name) {
     const auto check = [&](int status) {
         if (status != 0) throw Error(name, fmt::format("damaged PNG: {}", spng_strerror(status)));
     };
-    const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(0), spng_ctx_free);
-    check(spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
-    check(spng_set_chunk_limits(context.get(), 1 << 26, 1 << 26));
-    spng_ihdr header{};
-    check(spng_get_ihdr(context.get(), &header));
-    check_image_size(header.width, header.height, name);
-    if (std::optional<Image> usual = decode_usual_png(bytes, header)) return *std::move(usual);
+    if (const std::optional<PngRows> usual = open_png_rows(bytes)) {
+        Image image{usual->width, usual->height};
+        reserve_in_large_pages(image.pixels, std::size_t(image.width) * image.height);
+        if (usual->read(image.height, image.pixels)) return image;
+    }
 
+    const SpngContext context(spng_ctx_new(0), spng_ctx_free);
+    spng_ihdr header{};
+    check(read_header(context, bytes, header));
+    check_image_size(header.width, header.height, name);
     Image image = make_image(header.width, header.height);
     check(spng_decode_image(context.get(), image.pixels.data(), image.pixels.size() * sizeof(Rgba),
                             SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));

@@ -35,6 +35,17 @@ class Diff(CommandTest):
         self.diff("--tolerance", 1, status=0)
         self.diff("--tolerance-pixels", 1, status=0)
 
+    def test_changes_far_apart_in_a_large_picture_add_up(self):
+        self.picture = numpy.full((1500, 1024, 4), 200, numpy.uint8)
+        self.save("a.png")
+        self.picture[3, 7, 0] += 9
+        self.picture[1499, 1000, 1] += 2
+        self.assertEqual(self.diff(status=1),
+                         "different: 2 pixels, by up to 9; within 994x1497 at 7,3\n")
+        self.assertEqual(self.diff("-o", "d.png", status=1), self.diff(status=1))
+        self.diff("--tolerance-pixels", 1, status=1)
+        self.diff("--tolerance-pixels", 1, "--tolerance", 2, status=0)
+
     def test_the_picture_tells_added_from_gone_from_recoloured(self):
         self.picture[5, 40:50] = (255, 255, 255, 255)
         self.picture[10, 10] = 0
