@@ -21,6 +21,11 @@ add_compile_options(-fno-math-errno -fno-trapping-math -fopenmp-simd $<$<CONFIG:
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${VOXRENDER_WERROR}>:-Werror>)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It suspects every function that takes a temporary and returns a reference.
+  add_compile_options(-Wno-dangling-reference)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/libraries.cmake)
 include(cmake/embed.cmake)

@@ -1,6 +1,7 @@
 // The views of one finding: the model in grey, and the fault in colour, seen through the model.
 #include "check/exhibit.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/voxels.h"

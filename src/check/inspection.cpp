@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "rig/skeleton.h"
 
 namespace voxrender {

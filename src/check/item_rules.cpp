@@ -1,6 +1,8 @@
 // The rules about what is held: its marker, its size and its direction.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "check/inspection.h"
 #include "core/text.h"
 

@@ -1,5 +1,7 @@
 #include "check/limits.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 #include "rig/values.h"
 

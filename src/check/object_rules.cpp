@@ -1,6 +1,7 @@
 // The rules about objects as wholes: their names, their canvas and their places in the World.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "check/inspection.h"

@@ -1,6 +1,8 @@
 // The rules about where the voxels of a part are.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "check/inspection.h"
 #include "core/text.h"
 

@@ -3,6 +3,8 @@
 
 #include <glm/gtc/matrix_inverse.hpp>
 
+#include <algorithm>
+
 #include "check/poses.h"
 #include "core/text.h"
 #include "rig/posture.h"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <glm/gtc/matrix_inverse.hpp>
 #include <utility>
 

@@ -1,6 +1,7 @@
 // The rules about what shows: palette slots, faces that share a plane, and the number of quads.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bitset>
 
 #include "check/inspection.h"

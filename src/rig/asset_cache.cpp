@@ -1,5 +1,6 @@
 #include "rig/asset_cache.h"
 
+#include <algorithm>
 #include <set>
 
 #include "rig/actor.h"

@@ -1,6 +1,7 @@
 // Reads clips from TOML.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/text.h"

@@ -1,4 +1,6 @@
 // Which file is what.
+#include <algorithm>
+
 #include "core/text.h"
 #include "rig/piece.h"
 

@@ -1,6 +1,8 @@
 // From an outfit and a posture to placed parts.
 #include <glm/gtc/matrix_inverse.hpp>
 
+#include <algorithm>
+
 #include "rig/outfit.h"
 #include "rig/rotation.h"
 

@@ -1,5 +1,7 @@
 #include "rig/pose.h"
 
+#include <algorithm>
+
 namespace voxrender {
 namespace {
 

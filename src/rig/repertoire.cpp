@@ -1,5 +1,7 @@
 #include "rig/repertoire.h"
 
+#include <algorithm>
+
 #include "core/built_in.h"
 #include "rig/asset_cache.h"
 #include "rig/pose_table.h"

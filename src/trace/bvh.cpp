@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "formats/asset.h"
 
 #include <fmt/core.h>

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rig/stage.h"
 
 namespace voxrender {

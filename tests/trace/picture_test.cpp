@@ -1,6 +1,8 @@
 // Pictures whose pixels can be worked out on paper.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "trace/scenes.h"
 
 namespace voxrender {

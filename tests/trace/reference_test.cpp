@@ -1,6 +1,7 @@
 // The tracer against the slow, obvious way: each ray against each voxel, in double.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "trace/bvh.h"
