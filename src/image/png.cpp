@@ -38,12 +38,24 @@ void subtract_rows(const std::uint8_t* row, const std::uint8_t* above, std::size
     for (std::size_t i = 0; i < bytes; ++i) difference[i] = row[i] - above[i];
 }
 
+// With no history, ISA-L 2.30 writes bytes that now and then depend on where its buffers lie in
+// memory. So a band opens with a stored block, which ISA-L is given as its history.
+void store_first_bytes(isal_zstream& stream, Band& band) {
+    constexpr std::uint8_t count = 4;  // The shortest row has five.
+    band.deflated += {0, count, 0, char(~count), char(~0)};
+    band.deflated.append(reinterpret_cast<const char*>(stream.next_in), count);
+    isal_deflate_set_dict(&stream, stream.next_in, count);
+    stream.next_in += count;
+    stream.avail_in -= count;
+}
+
 void deflate_filtered(Workspace& space, std::size_t bytes, Band& band) {
     band.adler = isal_adler32(band.adler, space.filtered.data(), bytes);
-    band.raw_bytes += bytes;
     isal_zstream& stream = space.stream;
     stream.next_in = space.filtered.data();
     stream.avail_in = bytes;
+    if (band.raw_bytes == 0) store_first_bytes(stream, band);
+    band.raw_bytes += bytes;
     do {
         stream.next_out = space.output.data();
         stream.avail_out = space.output.size();
