@@ -99,6 +99,19 @@ std::vector<Path> files_under(const Path& folder) {
     return files;
 }
 
+Path real_path(const Path& path) {
+    std::error_code unreachable;  // Reading or writing it will say why.
+    const Path real = fs::weakly_canonical(fs::absolute(path), unreachable);
+    return unreachable ? path : real;
+}
+
+bool is_one_of(const Path& path, std::span<const Path> files) {
+    return std::ranges::any_of(files, [&](const Path& file) {
+        std::error_code absent;
+        return fs::equivalent(file, path, absent);
+    });
+}
+
 std::string extension_of(const Path& path) {
     return lower_case(path.extension().string());
 }

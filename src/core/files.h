@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,12 @@ void write_file(const Path& path, std::string_view bytes);
 
 // Every file below a folder, sorted, but for hidden ones and those in hidden folders.
 [[nodiscard]] std::vector<Path> files_under(const Path& folder);
+
+// Absolute, with its links followed as far as it exists; as given if that cannot be done.
+[[nodiscard]] Path real_path(const Path& path);
+
+// Whether it exists and is one of `files`, under any name.
+[[nodiscard]] bool is_one_of(const Path& path, std::span<const Path> files);
 
 // In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const Path& path);

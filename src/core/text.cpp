@@ -63,6 +63,15 @@ bool glob_matches(const std::string& pattern, const std::string& name) {
     return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
+std::string glob_literal(const std::string& text) {
+    std::string literal;
+    for (const char letter : text) {
+        if (std::string_view("*?[]{},\\").find(letter) != std::string_view::npos) literal += '\\';
+        literal += letter;
+    }
+    return literal;
+}
+
 std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;

@@ -21,6 +21,9 @@ namespace voxrender {
 // Shell wildcards, where `*` also crosses `/`. A name always matches itself.
 [[nodiscard]] bool glob_matches(const std::string& pattern, const std::string& name);
 
+// The pattern for glob(3) that matches just this text.
+[[nodiscard]] std::string glob_literal(const std::string& text);
+
 // Empty unless the whole text is one finite number.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
 

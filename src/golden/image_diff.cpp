@@ -77,9 +77,7 @@ std::optional<ImageDiff> diff_in_bands(const std::array<Path, 2>& paths, Toleran
 ImageDiff diff_images(const Path& first, const Path& second, Tolerance tolerance, const Path& out) {
     const std::array<Path, 2> paths = {first, second};
     if (!out.empty()) check_image_format(out);
-    for (const Path& path : paths) {
-        std::error_code absent;
-        if (!std::filesystem::equivalent(path, out, absent)) continue;
+    if (is_one_of(out, paths)) {
         throw Error(out, "this is one of the images to compare: choose another output");
     }
     if (const auto banded = out.empty() ? diff_in_bands(paths, tolerance) : std::nullopt)

@@ -43,15 +43,6 @@ std::map<Path, ModelFolder> find_models(const Path& assets) {
     return folders;
 }
 
-std::string glob_literal(const std::string& text) {
-    std::string literal;
-    for (const char letter : text) {
-        if (std::string_view("*?[]{},\\").find(letter) != std::string_view::npos) literal += '\\';
-        literal += letter;
-    }
-    return literal;
-}
-
 // A wildcard where that takes in only models, so that the next one to be saved there is tested too.
 std::string models_glob(const ModelFolder& folder) {
     std::set<std::string> patterns;

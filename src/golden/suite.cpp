@@ -16,11 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_within(const Path& path, const Path& folder) {
-    const auto resolved = [](const Path& given) {
-        std::error_code ignored;
-        return fs::weakly_canonical(fs::absolute(given), ignored);
-    };
-    const Path relative = resolved(path).lexically_relative(resolved(folder));
+    const Path relative = real_path(path).lexically_relative(real_path(folder));
     return !relative.empty() && *relative.begin() != "..";
 }
 

@@ -15,13 +15,9 @@ namespace {
 
 // Files and folders. `base` is a name, not a pattern.
 std::set<std::string> glob_names(const Path& base, const std::string& pattern) {
-    std::string folder;
-    for (const char letter : base.string()) {
-        if (std::string_view("*?[]{},\\").find(letter) != std::string_view::npos) folder += '\\';
-        folder += letter;
-    }
+    const Path folder = glob_literal(base.string());
     glob_t found{};
-    glob((Path(folder) / pattern).c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
+    glob((folder / pattern).c_str(), GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
     std::set<std::string> names(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
     return names;

@@ -74,18 +74,12 @@ Path page_path(const Path& path, std::size_t page, std::size_t pages) {
 }
 
 void check_output_paths(const Plan& plan, const std::vector<Path>& paths) {
-    const auto resolved = [](const Path& path) {
-        std::error_code unreachable;  // Writing will say why.
-        const Path real =
-            std::filesystem::weakly_canonical(std::filesystem::absolute(path), unreachable);
-        return unreachable ? path : real;
-    };
     std::set<Path> inputs;
-    for (const Path& file : plan.files) inputs.insert(resolved(file));
-    for (const Path& table : plan.tables) inputs.insert(resolved(table));
+    for (const Path& file : plan.files) inputs.insert(real_path(file));
+    for (const Path& table : plan.tables) inputs.insert(real_path(table));
     std::set<Path> outputs;
     for (const Path& path : paths) {
-        const Path real = resolved(path);
+        const Path real = real_path(path);
         if (inputs.contains(real)) {
             throw Error(path, "this is one of the inputs; choose another name for the output");
         }

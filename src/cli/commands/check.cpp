@@ -84,9 +84,7 @@ int run_check(Arguments& given, const Reporter& reporter) {
     const std::string summary = "Checked " + check_summary(report);
     reporter.print(summary);
     if (!given.out.empty()) {
-        for (const Path& input : report.inputs) {
-            std::error_code absent;
-            if (!std::filesystem::equivalent(input, given.out, absent)) continue;
+        if (is_one_of(given.out, report.inputs)) {
             throw Error(given.out, "it is an input of the check; give the picture another name");
         }
         write_image(given.out, draw_findings(report.findings, summary));

@@ -56,11 +56,7 @@ int run_texture(const TextureOptions& options, const Reporter& reporter) {
     inputs.push_back(options.file);
     for (const AshfoxTexture* texture : chosen_textures(file, options)) {
         const Path out = output_path(options.out, texture->name);
-        for (const Path& input : inputs) {
-            std::error_code absent;
-            if (equivalent(input, out, absent))
-                throw Error(out, "it is an input, and is not overwritten");
-        }
+        if (is_one_of(out, inputs)) throw Error(out, "it is an input, and is not overwritten");
         const Image& image = texture->image;
         if (extension_of(out) == ".png") {
             // A canvas would drop the colour that an atlas keeps under zero alpha.
