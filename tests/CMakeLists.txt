@@ -4,7 +4,7 @@ find_package(GTest REQUIRED)
 # The system's Python comes first: it is the one that sees the distribution's Pillow and NumPy.
 find_program(VOXRENDER_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(VOXRENDER_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
-    "Public samples and the benchmark workload; tests that need them skip when it is absent")
+    "Public samples; tests that need them skip when it is absent")
 set(test_environment VOXRENDER_ROOT=${PROJECT_SOURCE_DIR} VOXRENDER_SHARED=${VOXRENDER_SHARED}
     VOXRENDER=${PROJECT_BINARY_DIR}/voxrender PYTHONDONTWRITEBYTECODE=1)
 

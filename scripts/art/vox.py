@@ -1,7 +1,7 @@
 """Writes MagicaVoxel .vox files."""
 
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from colors import RESERVED, Color
 from sculpt import Cell, Grid
@@ -45,19 +45,24 @@ def palette_chunk(slots: Mapping[Color, int]) -> bytes:
     return chunk(b"RGBA", b"".join(entries))
 
 
-def scene_file(objects: Mapping[str, Grid], size: Cell = WORN_CANVAS) -> bytes:
-    """Named objects on one canvas, all at the same World position, standing on the ground."""
-    slots = assign_slots(objects.values())
-    nodes = [2 + 2 * index for index in range(len(objects))]
-    chunks = [model_chunks(grid, size, slots) for grid in objects.values()]
-    chunks.append(chunk(b"nTRN", ints(0) + pairs() + ints(1, -1, -1, 1) + pairs()))
-    chunks.append(chunk(b"nGRP", ints(1) + pairs() + ints(len(nodes), *nodes)))
-    for model, (node, name) in enumerate(zip(nodes, objects)):
+def node_chunks(names: Collection[str], size: Cell) -> bytes:
+    """Names the models in turn, all at the same World position, standing on the ground."""
+    nodes = [2 + 2 * index for index in range(len(names))]
+    chunks = [chunk(b"nTRN", ints(0) + pairs() + ints(1, -1, -1, 1) + pairs()),
+              chunk(b"nGRP", ints(1) + pairs() + ints(len(nodes), *nodes))]
+    for model, (node, name) in enumerate(zip(nodes, names)):
         chunks.append(chunk(b"nTRN", ints(node) + pairs(_name=name) + ints(node + 1, -1, 0, 1)
                             + pairs(_t=f"0 0 {size[2] // 2}")))
         chunks.append(chunk(b"nSHP", ints(node + 1) + pairs() + ints(1, model) + pairs()))
-    chunks.append(chunk(b"LAYR", ints(0) + pairs() + ints(-1)))
-    return b"VOX " + ints(200) + chunk(b"MAIN", b"", b"".join(chunks) + palette_chunk(slots))
+    return b"".join(chunks) + chunk(b"LAYR", ints(0) + pairs() + ints(-1))
+
+
+def scene_file(objects: Mapping[str, Grid], size: Cell = WORN_CANVAS) -> bytes:
+    """Named objects on one canvas."""
+    slots = assign_slots(objects.values())
+    models = b"".join(model_chunks(grid, size, slots) for grid in objects.values())
+    content = models + node_chunks(objects, size) + palette_chunk(slots)
+    return b"VOX " + ints(200) + chunk(b"MAIN", b"", content)
 
 
 def item_file(grid: Grid, materials: Mapping[Color, Mapping[str, str]] | None = None) -> bytes:

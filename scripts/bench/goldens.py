@@ -49,14 +49,14 @@ def recolored_sheets(bench: Bench) -> Command:
 
 def time_passing(bench: Bench) -> None:
     test, render = bench.race(passing_test(bench, "one", {}), bench.sheet())
-    table("job", "passing test", "rendered to PNG", "ratio (at most 1.2)")
+    table("job", "passing test", "rendered to PNG", "ratio")
     row("the 82-pose sheet", duration(test), duration(render), f"{test / render:.2f}")
 
 
 def time_recolors(bench: Bench) -> None:
     baseline, test, render = bench.race(bench.baseline(), passing_test(bench, "all", ALL_COLORS),
                                         recolored_sheets(bench))
-    table("96 recolors of the sheet", "time", "baseline's one sheet", "ratio (at most 3)")
+    table("96 recolors of the sheet", "time", "baseline's one sheet", "ratio")
     for name, seconds in (("passing test", test), ("rendered to 96 PNGs", render)):
         row(name, duration(seconds), duration(baseline), f"{seconds / baseline:.2f}")
 
@@ -80,7 +80,7 @@ def time_diff(bench: Bench) -> None:
     odiff = next(bench.folder.glob("node_modules/@odiff/*/odiff"))
     bench.once([*bench.sheet(256, "big.png"), "--columns", 16])
     subprocess.run([sys.executable, "-c", MAKE_IMAGES], cwd=bench.folder, check=True)
-    table("two 4096x4096 PNGs", "diff", ODIFF, "times as fast (at least 2)")
+    table("two 4096x4096 PNGs", "diff", ODIFF, "times as fast")
     for name in ("sheet", "grainy"):
         for title, second, picture in (("same", "a", False), ("different", "b", False),
                                        ("different, with a picture", "b", True)):

@@ -10,7 +10,7 @@ import math
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageStat
-from timing import Bench, duration, open_bench, row, table
+from timing import HERE, Bench, duration, open_bench, row, table
 
 SIDE = 512
 ANGLE = 30
@@ -35,7 +35,7 @@ def covered_pixels(picture: Path) -> float:
 def cycles(bench: Bench, model: Path, samples: int, seed: int) -> list[object]:
     return ["blender", "-b", "--factory-startup", "-noaudio", "--python-exit-code", 1,
             "--python-expr", f"import bpy; bpy.context.scene.cycles.seed = {seed}",
-            "-P", bench.shared / "bench/peers/blender_sheet.py", "--", model, f"cycles{seed}.png",
+            "-P", HERE / "blender_sheet.py", "--", model, f"cycles{seed}.png",
             "--size", SIDE, "--azimuth", ANGLE, "--samples", samples]
 
 
@@ -70,12 +70,13 @@ def compare(bench: Bench, name: str, model: Path) -> None:
 
 def main() -> None:
     with open_bench(__doc__, ["character", "scene"]) as bench:
-        models = {"character": bench.workload() / "figure.vox",
-                  "scene": bench.shared / "samples/vox/mmmm_scene_aliens.vox"}
+        models = {"character": [bench.workload() / "figure.vox"],
+                  "scene": bench.sample("mmmm_scene_aliens.vox")}
         table(f"{SIDE}x{SIDE}", "our samples", "noise", "time", "Cycles samples", "noise", "time",
               "ratio", "ratio without Blender's set-up")
         for part in bench.parts:
-            compare(bench, part, models[part])
+            for model in models[part]:
+                compare(bench, part, model)
 
 
 if __name__ == "__main__":

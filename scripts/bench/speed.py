@@ -4,20 +4,24 @@
 `scripts/setup bench` installs the peers.
 """
 
+import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import PIRATE, ROOT, WARDROBE, Bench, Command, duration, open_bench, row, table
+from timing import HERE, PIRATE, ROOT, WARDROBE, Bench, Command, duration, open_bench, row, table
+
+TREE = "voxreaderjs_tree.vox"
+LARGE_MODELS = TREE, "cubos_boat.vox", "bevy_study.vox", "mmmm_obj_house4c.vox"
 
 
 def stress_models(bench: Bench) -> Path:
     """In a process of its own: a child's peak memory starts from its parent's."""
     folder = bench.folder / "stress"
     if not folder.exists():
-        subprocess.run([sys.executable, Path(__file__).with_name("stress.py"), folder,
+        subprocess.run([sys.executable, HERE / "stress.py", folder,
                         str(bench.seed)], check=True)
     return folder
 
@@ -35,6 +39,7 @@ def baseline(bench: Bench) -> None:
     jobs: dict[str, Command] = {
         "the 82-pose sheet": sheet,
         "the same, `--isa avx2`": [*sheet, "--isa", "avx2"],
+        "the same, `--isa sse4`": [*sheet, "--isa", "sse4"],
         "the same, `--isa sse2`": [*sheet, "--isa", "sse2"],
         "`voxrender corpo.vox -o corpo.png`": [bench.program, PIRATE[0], "-o", "corpo.png"],
     }
@@ -45,19 +50,19 @@ def baseline(bench: Bench) -> None:
 
 
 def peers(bench: Bench) -> None:
-    work, drivers = bench.workload(), bench.shared / "bench/peers"
-    figure, samples = work / "figure.vox", bench.shared / "samples/vox"
+    work = bench.workload()
+    figure = work / "figure.vox"
+    scenes = bench.sample("mmmm_scene_aliens.vox") + bench.sample("mmmm_obj_house4c.vox")
     jobs: list[tuple[str, Command, Command]] = [
         ("the 82-pose sheet", bench.sheet(),
          [figure, "peer.png", "--size", 256, "--scale", 4, "--matrices", work / "matrices.txt"])]
-    for model, side in ((figure, 512), (samples / "mmmm_scene_aliens.vox", 1024),
-                        (samples / "mmmm_obj_house4c.vox", 1024)):
+    for model, side in ((figure, 512), *((scene, 1024) for scene in scenes)):
         jobs.append((f"`{model.name}` at {side}x{side}", still(bench, model, side),
                      [model, "peer.png", "--size", side]))
-    blender = ["blender", "-b", "--factory-startup", "-noaudio", "-P", drivers / "blender_sheet.py"]
+    blender = ["blender", "-b", "--factory-startup", "-noaudio", "-P", HERE / "blender_sheet.py"]
     table("job", "voxrender", "POV-Ray", "ratio", "Blender", "ratio")
     for name, command, arguments in jobs:
-        ours, povray, cycles = bench.race(command, [drivers / "povray_sheet.py", *arguments],
+        ours, povray, cycles = bench.race(command, [HERE / "povray_sheet.py", *arguments],
                                           [*blender, "--", *arguments], runs=3)
         row(name, duration(ours), duration(povray), f"{povray / ours:.0f}", duration(cycles),
             f"{cycles / ours:.0f}")
@@ -95,45 +100,74 @@ def time_each(bench: Bench, heading: str, jobs: dict[str, Command]) -> None:
 
 
 def models(bench: Bench) -> None:
-    largest = sorted((bench.shared / "samples/vox").glob("*.vox"), key=lambda f: -f.stat().st_size)
-    files = [*largest[:5], *sorted(stress_models(bench).glob("*.vox"))]
+    files = [model for name in LARGE_MODELS for model in bench.sample(name)]
+    files += sorted(stress_models(bench).glob("*.vox"))
     time_each(bench, "model, at 1024x1024", {f"`{f.name}`": still(bench, f, 1024) for f in files})
 
 
+def spelled_out(bench: Bench, lines: list[str]) -> dict[str, Command]:
+    """Each line's command, with files for its capitals, unless one of them is absent."""
+    harbour, art = bench.folder / "harbour.vox", bench.folder / "art"
+    if not art.exists():
+        shutil.copytree(WARDROBE, art)
+        subprocess.run([sys.executable, "-B", ROOT / "scripts/art/harbour.py", harbour], check=True)
+    files = {"PIRATE": [art / file.name for file in PIRATE], "HARBOUR": [harbour],
+             "BEE": [*ROOT.glob("assets/examples/bee/**/bee.ashfox")], "TREE": bench.sample(TREE),
+             "HUNTER": bench.sample("mmmm_chr_hunter1.vox"),
+             "MOTION": bench.sample("AnimationLibrary_Godot_Standard.gltf")}
+    jobs: dict[str, Command] = {}
+    for line in lines:
+        words: list[Command] = [files.get(word, [word]) for word in shlex.split(line)]
+        if all(words):
+            jobs[f"`{line}`"] = [bench.program, *(each for word in words for each in word)]
+    return jobs
+
+
+def heavy(bench: Bench) -> None:
+    jobs = spelled_out(bench, [
+        "sheet PIRATE --ground --sun-softness 3 -o a.png",
+        "turntable PIRATE -o a.webp",
+        "TREE -o a.png",
+        "turntable TREE --frames 24 -o a.gif",
+        "HARBOUR --look path --ground --view iso --size 1920x1080 -o a.png",
+        "turntable PIRATE --look path --ground -o a.webp",
+    ])
+    unit, *ours = bench.race(bench.baseline(), *jobs.values(), runs=min(bench.runs, 3))
+    table("command", "time", "in baseline sheets", "peak MB")
+    for (name, command), seconds in zip(jobs.items(), ours):
+        row(name, duration(seconds), f"{seconds / unit:.2f}",
+            f"{bench.once(command).peak_megabytes:.0f}")
+
+
 def commands(bench: Bench) -> None:
-    shutil.copytree(WARDROBE, bench.folder / "art")
-    shutil.copytree(ROOT / "assets/examples", bench.folder / "examples")
-    (bench.folder / "samples").symlink_to(bench.shared / "samples")
+    jobs = spelled_out(bench, [
+        *(f"PIRATE -o x.{kind}" for kind in ("png", "webp", "jpg", "exr")),
+        *(f"PIRATE --look {look} -o x.png" for look in ("game", "pixel", "path")),
+        "PIRATE --clip walk --outline 1 --bleed --atlas x.json -o x.png",
+        "PIRATE --slices -o x.png",
+        "sheet PIRATE -o x.png",
+        "sheet --each art --fit each -o x.png",
+        *(f"turntable PIRATE --size 512x512 -o {out}"
+          for out in ("x.gif", "x.apng", "x.mp4", "x.webm", "frames/")),
+        "HUNTER --rig auto --clip walk,run -d 8 --atlas y.json -o y.png",
+        "rig HUNTER",
+        "PIRATE --poses MOTION --clip Walk_Loop -o x.png",
+        "export model PIRATE --clip '*' -o x.glb",
+        "BEE -o x.png",
+        "info TREE",
+        "diff HARBOUR HARBOUR",
+        "approve suite.toml --from first",
+        "test suite.toml --out second",
+        "run suite.toml --out third",
+    ])
     (bench.folder / "suite.toml").write_text(
         'golden = "golden"\n[[job]]\nname = "poses"\ncommand = "sheet"\n'
         'files = ["art/corpo.vox", "art/cabelo_01.vox"]\n')
     bench.once([bench.program, "test", "suite.toml", "--out", "first"], status=1)
-    fox, pirate = "samples/ashfox/fox/creatures/fox.ashfox", "art/corpo.vox art/cabelo_01.vox"
-    lines = [
-        *(f"{pirate} -o x.{kind}" for kind in ("png", "webp", "jpg", "tif", "exr")),
-        *(f"{pirate} --look {look} -o x.png" for look in ("game", "flat", "normal", "path")),
-        f"{pirate} --clip walk --outline 1 --atlas x.json -o x.png",
-        f"sheet {pirate} -o x.png",
-        *(f"turntable {pirate} --size 512x512 -o {out}"
-          for out in ("x.gif", "x.apng", "x.webp", "x.mp4", "x.webm", "frames/")),
-        f"{fox} -o y.png",
-        f"texture {fox} -o y.png",
-        "samples/vox --size 256x256 -d 1 -o out",
-        "info samples/vox/voxreaderjs_tree.vox",
-        "check art",
-        "approve suite.toml --from first",
-        "test suite.toml --out second",
-        "run suite.toml --out third",
-        "merge second --out merged",
-        "diff x.png x.png",
-        "list",
-    ]
-    time_each(bench, "command",
-              {f"`{line.replace(pirate, 'PIRATE')}`": [bench.program, *line.split()]
-               for line in lines})
+    time_each(bench, "command", jobs)
 
 
-PARTS: list[Callable[[Bench], None]] = [baseline, peers, scaling, models, commands]
+PARTS: list[Callable[[Bench], None]] = [baseline, peers, heavy, scaling, models, commands]
 
 
 def main() -> None:

@@ -13,7 +13,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
 WARDROBE = ROOT / "assets/vox/personagem"
 PIRATE = [WARDROBE / "corpo.vox", WARDROBE / "cabelo_01.vox"]
 
@@ -29,7 +30,7 @@ class Timing:
 @dataclass
 class Bench:
     program: Path
-    shared: Path
+    samples: Path  # Public models, which are not part of the project.
     folder: Path  # Scratch space, where the commands run.
     seed: int
     runs: int
@@ -38,7 +39,7 @@ class Bench:
     def workload(self, poses: int = 82) -> Path:
         """A folder with figure.vox, poses.toml and matrices.txt."""
         folder = self.folder / f"w{poses}"
-        subprocess.run([sys.executable, self.shared / "bench/workload.py", folder,
+        subprocess.run([sys.executable, HERE / "workload.py", folder,
                         "--seed", str(self.seed), "--poses", str(poses)], check=True)
         return folder
 
@@ -53,10 +54,17 @@ class Bench:
         """The command for the same sheet by the baseline, which this builds."""
         work, program = self.workload(), self.folder / "baseline"
         if not program.exists():
+            embree = "-lembree4" if Path("/usr/include/embree4").is_dir() else "-lembree3"
             subprocess.run(["g++", "-O3", "-march=native", "-std=c++20", "-o", program,
-                            self.shared / "bench/baseline.cpp", "-lembree3", "-pthread"],
-                           check=True)
+                            HERE / "baseline.cpp", embree, "-pthread"], check=True)
         return [program, work / "figure.vox", work / "matrices.txt", "baseline.png"]
+
+    def sample(self, name: str) -> list[Path]:
+        """The public model, or nothing if it is absent."""
+        found = list(self.samples.rglob(name))[:1]
+        if not found:
+            print(f"left out: {name} is not under {self.samples}; see --samples", file=sys.stderr)
+        return found
 
     def once(self, command: Command, status: int = 0) -> Timing:
         """The whole process, from start to exit."""
@@ -83,19 +91,17 @@ class Bench:
 def open_bench(description: str | None, parts: Sequence[str] = ()) -> Iterator[Bench]:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--program", type=Path, default=ROOT / "build/voxrender")
-    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared",
-                        help="the folder with bench/ (workload, baseline, peers) and samples/")
+    parser.add_argument("--samples", type=Path, default=ROOT.parent / "shared/samples",
+                        help="a folder with the public models that docs/speed.md names")
     parser.add_argument("--seed", type=int, default=random.randrange(1000, 10000),
                         help="of the workload; a fresh one by default")
     parser.add_argument("--runs", type=int, default=7)
     if parts:
         parser.add_argument("--part", action="append", choices=parts, help="all by default")
     given = parser.parse_args()
-    if not (given.shared / "bench").is_dir():
-        raise SystemExit(f"{given.shared} holds no bench/ folder; name one with --shared")
     print(f"seed {given.seed}, median of {given.runs} runs, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory(prefix="voxrender-bench-") as folder:
-        yield Bench(given.program.resolve(), given.shared.resolve(), Path(folder), given.seed,
+        yield Bench(given.program.resolve(), given.samples.resolve(), Path(folder), given.seed,
                     given.runs, list(getattr(given, "part", None) or parts))
 
 
