@@ -157,10 +157,4 @@ std::string encode_png(const Canvas& canvas) {
     return file;
 }
 
-std::string encode_preview_png(const Canvas& canvas) {
-    std::string mark;
-    append_chunk(mark, preview_chunk, "");
-    return encode_png(canvas).insert(start_png(canvas.width, canvas.height).size(), mark);
-}
-
 }  // namespace voxrender

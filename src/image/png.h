@@ -24,16 +24,10 @@ void clear_hidden_colors(std::span<Rgba> pixels);
 // Built for speed, on all threads. Requires at least one pixel.
 [[nodiscard]] std::string encode_png(const Canvas& canvas);
 
-// The same, marked as one that the next preview may replace.
-[[nodiscard]] std::string encode_preview_png(const Canvas& canvas);
-
 // Slower and smaller, for files kept in version control. Requires at least one pixel.
 [[nodiscard]] std::string encode_small_png(const Image& image);
 
 [[nodiscard]] bool is_png(std::string_view bytes);
-
-// Whether encode_preview_png wrote it, and no editor has saved it since.
-[[nodiscard]] bool is_preview_png(std::string_view bytes);
 
 // Whether it has frames besides the picture that decode_png gives.
 [[nodiscard]] bool is_animated_png(std::string_view bytes);

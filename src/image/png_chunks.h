@@ -9,10 +9,6 @@ namespace voxrender {
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
-// An empty, private chunk that marks a preview. Its last capital means "unsafe to copy",
-// so a program that edits the picture must drop it.
-inline constexpr std::string_view preview_chunk = "voXR";
-
 [[nodiscard]] std::string big_endian(std::uint32_t value, int bytes = 4);
 
 void append_chunk(std::string& file, std::string_view type, std::string_view data);

@@ -246,10 +246,6 @@ bool is_png(std::string_view bytes) {
     return bytes.starts_with(png_signature);
 }
 
-bool is_preview_png(std::string_view bytes) {
-    return has_chunk(bytes, preview_chunk);
-}
-
 bool is_animated_png(std::string_view bytes) {
     return has_chunk(bytes, "fdAT");
 }

@@ -60,12 +60,39 @@ class EarlierRuns(OutputTest):
             self.draw(3)
             self.assertIn("s-03.png", self.listing())
 
+    def test_tall_ones_stay_too(self):
+        for name in ("s-01", "s-02"):
+            self.voxrender("dot.vox", *TALL, "-d", 2, "-o", f"out/{name}.png")
+        self.assertEqual(self.draw(1), "")
+        self.assertEqual(self.listing(), ["s-01.png", "s-02.png", "s.json", "s.png"])
+
+    def test_small_pages_are_known_by_their_picture_or_by_their_atlas(self):
+        for names in ["a.png"], ["b.webp", "b.json"], ["c.tga", "c.tres"]:
+            files = [word for pair in zip(("-o", "--atlas"), names) for word in pair]
+            for limit in 16, 64:
+                self.voxrender("dot.vox", "--size", 16, "-d", 2, "--max-size", limit, *files)
+            left = {path.name for path in self.folder.glob(names[0][0] + "*")}
+            self.assertEqual(left, {*names, *(name.replace(".", f"-0{page}.") + ".stale"
+                                              for name in names for page in (1, 2))})
+
+    def test_an_atlas_neither_replaces_nor_sets_aside_a_file_that_is_none(self):
+        for content in '{"voxels": [], "frames": [], "meta": {}}', '{"voxels": [', DOT:
+            model = self.write("out/s.json", content)
+            before = model.read_bytes()
+            self.assertIn("s.json: error: this file is not an atlas",
+                          self.failure("dot.vox", "-o", "out/s.png", "--atlas", "out/s.json"))
+            self.assertFalse((self.folder / "out/s.png").exists())
+            self.draw(3)
+            self.assertEqual(model.read_bytes(), before)
+        self.write("out/s.json", "")
+        self.draw(1)
+
     def test_a_picture_and_its_atlas_are_replaced_together(self):
         (self.folder / "folder.png").mkdir()
         for picture, atlas in (("old.png", "folder.png"), ("folder.png", "old.png")):
-            old = self.write("old.png", "old")
+            old = self.write("old.png", '"sourceSize"')
             self.assertIn("folder.png", self.failure("dot.vox", "-o", picture, "--atlas", atlas))
-            self.assertEqual(old.read_bytes(), b"old")
+            self.assertEqual(old.read_bytes(), b'"sourceSize"')
 
     def test_frames_of_a_longer_turn_are_set_aside_whatever_the_pattern(self):
         for frames in (4, 2):

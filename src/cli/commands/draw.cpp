@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
-#include "image/png.h"
 #include "job/output/folder.h"
+#include "job/output/marks.h"
 #include "job/plan/subjects.h"
 
 namespace voxrender {
@@ -31,7 +31,7 @@ int draw(JobOptions job, bool watching, const Reporter& reporter) {
         if (!run_job(job, reporter, [](const Path&) {})) return exit_error;
         const Path& picture = job.output.picture;
         // One that became pages has been reported.
-        if (job.output.named_after_model && exists(picture) && is_preview_png(read_file(picture))) {
+        if (job.output.named_after_model && marks_of(picture).preview) {
             print_status("wrote " + picture.string());
         }
         return exit_fine;

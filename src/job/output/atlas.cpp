@@ -162,11 +162,15 @@ AtlasFormat atlas_format(const OutputOptions& options) {
         extension_of(options.atlas) == ".tres" ? AtlasFormat::godot : AtlasFormat::aseprite);
 }
 
-std::string atlas_text(const Plan& plan, const Page& page, const Path& image,
-                       const OutputOptions& options) {
+std::string atlas_text(const Plan& plan, const Page& page, std::size_t page_count,
+                       const Path& image, const OutputOptions& options) {
     const AtlasFormat format = atlas_format(options);
-    if (format == AtlasFormat::godot) return godot_atlas(plan, page, image);
+    if (format == AtlasFormat::godot) {
+        return godot_atlas(plan, page, image) +
+               (page_count > 1 ? fmt::format("; page_count: {}\n", page_count) : "");
+    }
     Json atlas = aseprite_atlas(plan, page, image, options.number_frames);
+    if (page_count > 1) atlas["meta"]["page_count"] = page_count;
     return json_text(format == AtlasFormat::pixi ? pixi_atlas(std::move(atlas)) : atlas, 1) + '\n';
 }
 

@@ -8,7 +8,7 @@ namespace voxrender {
 [[nodiscard]] AtlasFormat atlas_format(const OutputOptions& options);
 
 // `image` is the page's path from the atlas's folder.
-[[nodiscard]] std::string atlas_text(const Plan& plan, const Page& page, const Path& image,
-                                     const OutputOptions& options);
+[[nodiscard]] std::string atlas_text(const Plan& plan, const Page& page, std::size_t page_count,
+                                     const Path& image, const OutputOptions& options);
 
 }  // namespace voxrender

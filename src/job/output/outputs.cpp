@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/text.h"
-#include "image/image_file.h"
+#include "job/output/marks.h"
 
 namespace voxrender {
 namespace {
@@ -53,19 +53,6 @@ Output output_of(const Plan& plan, const Cell& cell, const OutputOptions& option
     return {fill_in(plan, cell, options.picture), fill_in(plan, cell, options.atlas)};
 }
 
-// Someone's hero-01.png and hero-02.png need not be pages of hero.png. Two pages in a row were
-// too tall for one.
-bool is_later_page(const Path& picture, std::size_t page, int max_size) {
-    std::error_code absent;
-    if (!std::filesystem::exists(page_path(picture, page, 2), absent)) return false;
-    try {
-        const int first = read_picture(page_path(picture, page - 1, 2)).shown.height;
-        return first + read_picture(page_path(picture, page, 2)).shown.height > max_size * 7 / 8;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
 }  // namespace
 
 std::vector<Output> split_outputs(const Plan& plan, const OutputOptions& options) {
@@ -94,28 +81,34 @@ Path page_path(const Path& path, std::size_t page, std::size_t pages) {
            fmt::format("{}-{:02}{}", path.stem().string(), page + 1, path.extension().string());
 }
 
-std::vector<Path> stale_files(const Plan& plan, const JobOptions& job, const Output& output,
+std::vector<Path> stale_files(const Plan& plan, const OutputOptions& options, const Output& output,
                               std::size_t pages) {
     std::vector<Path> stale;
     const auto add = [&](const Path& picture, const Path& atlas) {
-        stale.insert(stale.end(), {picture, atlas});
-        std::error_code absent;
-        return std::filesystem::exists(picture, absent);
+        stale.push_back(picture);
+        if (is_atlas(atlas)) stale.push_back(atlas);
     };
+    std::error_code absent;
     if (pages > 1) add(output.picture, output.atlas);
-    if (is_later_page(output.picture, pages, job.layout.max_size)) {
-        std::size_t page = pages > 1 ? pages : 0;
-        while (add(page_path(output.picture, page, 2), page_path(output.atlas, page, 2))) ++page;
+    for (std::size_t page = pages > 1 ? pages : 0;; ++page) {
+        const Path picture = page_path(output.picture, page, 2);
+        const Path atlas = page_path(output.atlas, page, 2);
+        if (is_page(picture, atlas)) {
+            add(picture, atlas);
+        } else if (!std::filesystem::exists(picture, absent)) {
+            break;
+        }
     }
     Cell cell = plan.cells[output.cells.back()];
     const std::size_t next = output.cells.back() + 1;
     if (next < plan.cells.size() && plan.cells[next].frame() > 0) return stale;
-    for (bool more = true; more;) {
+    for (;;) {
         cell.set_frame(std::max(cell.frame(), 0) + 1);
-        const Output later = output_of(plan, cell, job.output);
-        more = later.picture != output.picture && add(later.picture, later.atlas);
+        const Output later = output_of(plan, cell, options);
+        if (later.picture == output.picture || !std::filesystem::exists(later.picture, absent))
+            return stale;
+        add(later.picture, later.atlas);
     }
-    return stale;
 }
 
 }  // namespace voxrender

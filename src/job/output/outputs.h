@@ -17,9 +17,9 @@ struct Output {
 // NAME-01.png for page 0; the path itself when there is one page.
 [[nodiscard]] Path page_path(const Path& path, std::size_t page, std::size_t pages);
 
-// The files that would pass for part of an output that now has this many pages: its other pages,
-// and the numbered frames after a clip's last. Some may not exist. Ask before writing it.
-[[nodiscard]] std::vector<Path> stale_files(const Plan& plan, const JobOptions& job,
+// The files that would pass for part of an output that now has this many pages: the other pages of
+// an earlier run, and the numbered frames after a clip's last. Some may not exist.
+[[nodiscard]] std::vector<Path> stale_files(const Plan& plan, const OutputOptions& options,
                                             const Output& output, std::size_t pages);
 
 }  // namespace voxrender

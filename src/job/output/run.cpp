@@ -8,9 +8,9 @@
 #include "image/animation.h"
 #include "image/bleed.h"
 #include "image/image_file.h"
-#include "image/png.h"
 #include "job/layout/packing.h"
 #include "job/output/atlas.h"
+#include "job/output/marks.h"
 #include "job/output/outputs.h"
 #include "job/output/passes.h"
 #include "render/render.h"
@@ -22,6 +22,7 @@ struct PageFile {
     Path picture;
     Path atlas;
     Page page;
+    std::size_t page_count = 1;  // Of its output.
 };
 
 std::vector<Page> animated_page(const Plan& plan, Output output, const LayoutOptions& layout) {
@@ -87,9 +88,11 @@ void write_page(const Plan& plan, const PageFile& file, std::vector<Sprite> spri
     }
     canvas.data = plan.settings.look->data;
     const auto write_picture = [&] {
-        if (options.named_after_model) return write_file(file.picture, encode_preview_png(canvas));
-        if (extension_of(file.picture) != ".exr")
-            return write_image(file.picture, canvas, options.quality);
+        const std::string extension = extension_of(file.picture);
+        const Marks marks{.preview = options.named_after_model, .page = file.page_count > 1};
+        if (extension == ".png" && (marks.preview || marks.page))
+            return write_file(file.picture, encode_marked_png(canvas, marks));
+        if (extension != ".exr") return write_image(file.picture, canvas, options.quality);
         write_exr(file.picture, with_passes(plan, file.page, canvas));
     };
     if (file.atlas.empty()) return write_picture();
@@ -97,7 +100,8 @@ void write_page(const Plan& plan, const PageFile& file, std::vector<Sprite> spri
         return std::filesystem::absolute(path).lexically_normal();
     };
     const Path image = whole(file.picture).lexically_proximate(whole(file.atlas).parent_path());
-    write_file(file.atlas, atlas_text(plan, file.page, image, options), write_picture);
+    write_file(file.atlas, atlas_text(plan, file.page, file.page_count, image, options),
+               write_picture);
 }
 
 // `drawn` holds every cell's sprite, or none.
@@ -131,8 +135,8 @@ void write_pages(const Plan& plan, const std::vector<PageFile>& pages, std::vect
 }
 
 bool is_someone_elses(const Path& picture) {
-    if (std::error_code absent; !std::filesystem::exists(picture, absent)) return false;
-    return !std::filesystem::is_regular_file(picture) || !is_preview_png(read_file(picture));
+    std::error_code absent;
+    return std::filesystem::exists(picture, absent) && !marks_of(picture).preview;
 }
 
 void spare_other_pictures(const std::vector<Path>& pictures, std::vector<Path>& stale) {
@@ -143,6 +147,15 @@ void spare_other_pictures(const std::vector<Path>& pictures, std::vector<Path>& 
         *taken,
         "voxrender did not write this file as a preview, so it will not replace it unasked\n"
         "  move it away, or name the picture with -o");
+}
+
+// Models are JSON too, and one may well have the name of its sprites.
+void spare_other_file(const Path& atlas) {
+    std::error_code unsized;
+    if (std::filesystem::file_size(atlas, unsized) == 0 || unsized || is_atlas(atlas)) return;
+    throw Error(atlas,
+                "this file is not an atlas, so --atlas will not replace it\n"
+                "  choose another name, or move it away");
 }
 
 }  // namespace
@@ -199,11 +212,11 @@ std::vector<Path> run_plan(const Plan& plan, const JobOptions& job, OutputFiles&
         for (std::size_t i = 0; i < own.size(); ++i) {
             check_size(own[i], output.picture, job.layout.max_size);
             pictures.push_back(page_path(output.picture, i, own.size()));
-            pages.push_back(
-                {pictures.back(), page_path(output.atlas, i, own.size()), std::move(own[i])});
+            pages.push_back({pictures.back(), page_path(output.atlas, i, own.size()),
+                             std::move(own[i]), own.size()});
             names.insert(names.end(), {pictures.back(), pages.back().atlas});
         }
-        if (!is_animated(job)) stale.push_back(stale_files(plan, job, output, own.size()));
+        if (!is_animated(job)) stale.push_back(stale_files(plan, job.output, output, own.size()));
         if (own.size() == 1) continue;
         note(reporter, output.picture,
              fmt::format("too large for one picture, so it is in {} pages, {} to {}", own.size(),
@@ -214,6 +227,7 @@ std::vector<Path> run_plan(const Plan& plan, const JobOptions& job, OutputFiles&
     files.protect(plan.files);
     files.protect(plan.tables);
     files.claim(names, owner);
+    for (const PageFile& file : pages) spare_other_file(file.atlas);
     if (job.output.named_after_model) spare_other_pictures(pictures, stale.at(0));
     write_pages(plan, pages, std::move(trimmed.sprites), job, reporter, page_drawn);
     for (std::vector<Path>& left : stale) files.add_stale(std::move(left));
