@@ -12,13 +12,14 @@
 namespace voxrender {
 namespace {
 
-WebPConfig settings_for(std::optional<int> quality) {
+WebPConfig settings_for(std::optional<int> quality, bool animated) {
     WebPConfig settings;
     WebPConfigInit(&settings);
     settings.lossless = quality ? 0 : 1;
     settings.exact = settings.lossless;       // Clear pixels are zero, or bled on purpose.
     settings.quality = quality.value_or(25);  // When lossless, this is effort.
-    settings.method = quality ? 2 : 1;
+    // The lowest is four times as quick as the next, for a file that is a quarter larger.
+    settings.method = quality ? 2 : animated ? 0 : 1;
     return settings;
 }
 
@@ -62,8 +63,8 @@ std::string encode_webp(const Animation& animation, std::optional<int> quality, 
     std::vector<std::string> pictures(count);
     for_each_index(count, [&](std::size_t i) {
         parts[i] = with_even_corner(changed_part(animation, i));
-        pictures[i] =
-            encode_picture(flatten(animation.frames[i], parts[i]), settings_for(quality), name);
+        pictures[i] = encode_picture(flatten(animation.frames[i], parts[i]),
+                                     settings_for(quality, count > 1), name);
     });
     if (count == 1) return pictures[0];
 
