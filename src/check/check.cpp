@@ -212,7 +212,7 @@ struct Checker {
         Path wearer = files[0];
         for (const Path& file : files) {
             const CheckSubject* subject = subject_at(file);
-            if (subject != nullptr && has_name(subject->supplies, object)) supplier = file;
+            if (subject != nullptr && contains(subject->supplies, object)) supplier = file;
             if (subject != nullptr && subject->has_body) wearer = file;
         }
         return supplier.empty() ? wearer : supplier;
@@ -259,7 +259,7 @@ struct Checker {
                 if (finding.file.empty())
                     finding.file = file_to_blame(files, finding.object).string();
             }
-            std::ranges::copy(posed.tables, std::back_inserter(outcome.inputs));
+            append(outcome.inputs, posed.tables);
             for (const PosedScene& one : checked.scenes) outcome.poses.emplace(one.name, one.frame);
             return {outcome, trial.tried == nullptr ? std::move(checked) : CheckedPoses()};
         } catch (const Error& error) {
@@ -280,7 +280,7 @@ struct Checker {
             }
             report.findings.push_back(std::move(finding));
         }
-        std::ranges::copy(outcome.inputs, std::back_inserter(report.inputs));
+        append(report.inputs, outcome.inputs);
         report.poses.merge(outcome.poses);
     }
 
@@ -333,13 +333,10 @@ std::vector<Option> check_options(CheckOptions& options) {
     };
     std::vector<Option> all = {
         flag_option("strict", "Fail on warnings too", options.strict),
-        {.name = "rule",
-         .value_name = "RULE=SEVERITY,...",
-         .help = "Make rules off, note, warning or error; RULE may be a glob",
-         .set = set_rules,
-         .repeats = true},
+        repeating({"rule", "RULE=SEVERITY,...",
+                   "Make rules off, note, warning or error; RULE may be a glob", set_rules}),
         flag_option("no-poses", "Check only the files", options.no_poses)};
-    std::ranges::move(character_options(options.character), std::back_inserter(all));
+    append(all, character_options(options.character));
     return all;
 }
 
@@ -354,7 +351,7 @@ CheckReport run_checks(const CheckOptions& options, const Reporter& reporter) {
     });
     CheckReport& report = checker.report;
     for (const CheckSubject& subject : checker.subjects) {
-        std::ranges::copy(subject.findings, std::back_inserter(report.findings));
+        append(report.findings, subject.findings);
         ++report.files;
         if (subject.readable && !subject.rig) ++report.plain_files;
     }

@@ -31,7 +31,7 @@ ExhibitScenes make_layers(const Exhibit& exhibit, Rgba color) {
     const auto marks = cell_parts(
         exhibit.marked, [](Coord) { return 1; }, exhibit.to_scene, mark);
     Scene whole{exhibit.scene->parts, materials};
-    whole.parts.insert(whole.parts.end(), marks.begin(), marks.end());
+    append(whole.parts, marks);
     return {std::make_shared<Scene>(whole), std::make_shared<Scene>(Scene{marks, materials})};
 }
 

@@ -18,7 +18,7 @@ struct FacingSigns {
     void add(const Object& from, bool backwards, const std::vector<Coord>& cells) {
         denied |= !backwards;
         if (object == nullptr) object = &from;
-        marked.insert(marked.end(), cells.begin(), cells.end());
+        append(marked, cells);
     }
 };
 
@@ -59,7 +59,7 @@ FacingSigns signs_of_face(const Inspection& inspection, int ahead) {
     };
     const auto is_skin = [&](Coord cell) {
         const auto ramp = ramp_of(cell);
-        return ramp != rig.ramps.end() && has_name(inspection.limits_of(*part).needs, ramp->name);
+        return ramp != rig.ramps.end() && contains(inspection.limits_of(*part).needs, ramp->name);
     };
     const auto features = [&](int way) {
         std::vector<Coord> found;
@@ -70,7 +70,7 @@ FacingSigns signs_of_face(const Inspection& inspection, int ahead) {
                 Coord cell(x, (way > 0 ? cells.box.high : cells.box.low).y, z);
                 while (holds(cells.box, cell) && cells.at(cell) == 0) cell.y -= way;
                 if (is_skin(cell)) {
-                    if (after_skin) found.insert(found.end(), since_skin.begin(), since_skin.end());
+                    if (after_skin) append(found, since_skin);
                     after_skin = true;
                     since_skin.clear();
                 } else if (cells.at(cell) != 0 && ramp_of(cell) == rig.ramps.end()) {

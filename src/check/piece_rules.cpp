@@ -118,8 +118,8 @@ bool is_told(const Inspection& inspection, const Object& object, const VoxelPiec
     return std::ranges::any_of(inspection.findings, [&](const Finding& finding) {
         const bool of_place = finding.rule == "out-of-range" || finding.rule == "wrong-part";
         return of_place && finding.object == object.name() &&
-               std::ranges::all_of(
-                   piece, [&](Coord cell) { return std::ranges::count(finding.voxels, cell) > 0; });
+               std::ranges::all_of(piece,
+                                   [&](Coord cell) { return contains(finding.voxels, cell); });
     });
 }
 
@@ -143,7 +143,7 @@ void check_object_pieces(Inspection& inspection, const Object& object) {
         const VoxelPiece& piece = pieces[i];
         const bool small = piece.size() <= max_stray_voxels;
         if (held[i] || (small && is_told(inspection, object, piece))) continue;
-        std::ranges::copy(piece, std::back_inserter(small ? stray : cut_off));
+        append(small ? stray : cut_off, piece);
     }
     if (!stray.empty()) {
         inspection.report(

@@ -62,7 +62,7 @@ Names may_enter(const Limits& limits, const Item& item, const Joint& carrier) {
     const bool stowed = std::ranges::any_of(item.stowed, [&](const std::string& socket) {
         return find_named(limits.rig->sockets, socket)->part == carrier.name;
     });
-    if (stowed) std::ranges::copy(own.stowed_may_enter, std::back_inserter(globs));
+    if (stowed) append(globs, own.stowed_may_enter);
     return globs;
 }
 
@@ -145,8 +145,7 @@ std::vector<std::vector<Miss>> misses_by_scene(std::span<const PosedScene> scene
             if (clip.seconds <= 0 || (key.pose.reach.empty() && !key.pose.grip)) continue;
             const double steps = double(clip.loops ? frames : frames - 1);
             const auto frame = std::llround(key.seconds / clip.seconds * steps) % frames;
-            std::ranges::copy(solve_pose(skeleton, key.pose).misses,
-                              std::back_inserter(misses[first + frame]));
+            append(misses[first + frame], solve_pose(skeleton, key.pose).misses);
         }
     }
     return misses;
@@ -159,7 +158,7 @@ void locate(Finding& finding, const PosedScene& posed, const Moves& moves, Asset
         const std::shared_ptr<const TomlValue> table = cache.table(path);
         for (const TomlValue& entry : table->items(posed.frame ? "clip" : "pose")) {
             const TomlValue& name = entry.at("name");
-            if (!has_name(name.texts(), posed.name)) continue;
+            if (!contains(name.texts(), posed.name)) continue;
             finding.file = path.string();
             finding.line = name.line;
             return;

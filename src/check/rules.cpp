@@ -7,7 +7,6 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "core/unicode.h"
-#include "rig/names.h"
 
 namespace voxrender {
 namespace {

@@ -15,10 +15,10 @@ Names places_taken(const CheckSubject& subject) {
         const Item* item = find_named(subject.rig->items, name);
         if (const RigPart* part = find_named(subject.rig->parts, item ? item->part : name)) {
             places.push_back(part->slot);
-            std::ranges::copy(part->hides, std::back_inserter(places));
+            append(places, part->hides);
         } else if (item != nullptr) {
-            std::ranges::copy(item->drawn, std::back_inserter(places));
-            std::ranges::copy(item->stowed, std::back_inserter(places));
+            append(places, item->drawn);
+            append(places, item->stowed);
         }
     }
     return places;

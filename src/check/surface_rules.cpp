@@ -32,7 +32,7 @@ void check_needs(Inspection& inspection, const std::string& object, const Names&
                  const Slots& used) {
     if (!inspection.has_slots()) return;
     for (const Ramp& ramp : inspection.rig().ramps) {
-        if (!has_name(needs, ramp.name) || (used & slots_of(ramp)).any()) continue;
+        if (!contains(needs, ramp.name) || (used & slots_of(ramp)).any()) continue;
         inspection.report("slot-unused", object,
                           fmt::format("no voxel is in {}, so a change of {} will not show on it",
                                       ramp_text(ramp), ramp.name));
@@ -66,7 +66,7 @@ void check_lookalikes(Inspection& inspection, const Object& object, const Makeup
     Slots free = used;
     for (const Ramp& ramp : inspection.rig().ramps) free &= ~slots_of(ramp);
     for (const Ramp& ramp : inspection.rig().ramps) {
-        if (makeup.ramps && !has_name(*makeup.ramps, ramp.name)) continue;
+        if (makeup.ramps && !contains(*makeup.ramps, ramp.name)) continue;
         for (int slot = 1; slot < 256; ++slot) {
             const int own =
                 free[slot] ? mimicked_slot(inspection, ramp, slot, (used & slots_of(ramp)).any())
@@ -90,7 +90,7 @@ void check_slots(Inspection& inspection, const Object& object, const Makeup& mak
     check_lookalikes(inspection, object, makeup, used);
     for (const Ramp& ramp : inspection.rig().ramps) {
         const Slots own = slots_of(ramp);
-        if (!makeup.ramps || has_name(*makeup.ramps, ramp.name) || (used & own).none()) continue;
+        if (!makeup.ramps || contains(*makeup.ramps, ramp.name) || (used & own).none()) continue;
         const auto cells =
             object.cells.where([&](Coord cell) { return own[object.cells.at(cell)]; });
         inspection.report("slot-misused", object.name(),

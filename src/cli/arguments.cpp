@@ -1,5 +1,7 @@
 #include "cli/arguments.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
@@ -21,18 +23,19 @@ std::vector<std::string> files_named(const std::string& word, const Option& opti
 }
 
 void add_option(CLI::App& app, const Option& option) {
-    const std::string where = option.positional ? option.value_name : "--" + option.name;
-    const std::string names =
-        option.letter == 0 ? where : std::string{'-', option.letter, ','} + where;
+    const bool positional = option.name.empty();
+    const std::string where = positional ? option.value_name : "--" + option.name;
+    const std::string names = positional ? where : flags_of(option);
     const auto set = [&option, where](const std::string& text) {
         option.set({text, where, {}, true});
     };
     if (option.value_name.empty()) {
         app.add_flag_callback(
-            names, [set] { set("true"); }, option.help);
+               names, [set] { set("true"); }, option.help)
+            ->group(option.topic);
         return;
     }
-    const bool names_files = option.positional && option.value_name != "GLOB";
+    const bool names_files = positional && option.value_name != "GLOB";
     const auto set_each = [=, &option](const CLI::results_t& texts) {
         for (const std::string& text : texts) {
             std::ranges::for_each(names_files ? files_named(text, option) : std::vector{text}, set);
@@ -40,8 +43,8 @@ void add_option(CLI::App& app, const Option& option) {
         return true;
     };
     CLI::Option* added = app.add_option(names, set_each, option.help)->required(option.required);
-    if (!option.positional) added->type_name(option.value_name);
-    if (option.repeats && option.positional) added->expected(1, -1)->allow_extra_args();
+    if (!positional) added->type_name(option.value_name)->group(option.topic);
+    if (option.repeats && positional) added->expected(1, -1)->allow_extra_args();
     added->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
                                               : CLI::MultiOptionPolicy::TakeLast);
 }
@@ -52,7 +55,7 @@ std::string explain(const CLI::App& app, const Command& command, const CLI::Pars
         if (!word.starts_with('-')) continue;
         std::vector<std::string> names;
         for (const Option& option : command.options) {
-            if (!option.positional) names.push_back("--" + option.name);
+            if (!option.name.empty()) names.push_back("--" + option.name);
         }
         return unknown_name("option", word.substr(0, word.find('=')), names);
     }
@@ -73,16 +76,27 @@ void clear_stale_anyway(CLI::App& app, const Command& command) {
 
 }  // namespace
 
+std::string flags_of(const Option& option) {
+    if (option.name.empty()) return "";
+    const bool has_letter = contains(Names{"dirs", "elevation", "out", "scale"}, option.name);
+    return (has_letter ? std::string{'-', option.name[0], ','} : "") + "--" + option.name;
+}
+
 bool parse_arguments(const Command& command, const std::string& program,
                      std::span<const std::string> words) {
-    CLI::App app(command.summary, program);
+    CLI::App app("", program);
+    app.set_help_flag();  // It comes last, and not first.
     app.get_formatter()->column_width(32);
     app.allow_windows_style_options(false);  // /art/hero.vox is a file there too.
     for (const Option& option : command.options) add_option(app, option);
+    app.set_help_flag("-h,--help", "Show this help")->group(command.options.back().topic);
     try {
         app.parse(
             std::vector<std::string>(words.rbegin(), words.rend()));  // It takes them last first.
     } catch (const CLI::Success& help) {
+        fmt::print("{}\n\n", command.summary);
+        for (const std::string& example : command.examples) fmt::print("  voxrender {}\n", example);
+        if (!command.examples.empty()) fmt::print("\n");
         app.exit(help);
         return false;
     } catch (const CLI::ParseError& error) {

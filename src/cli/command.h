@@ -19,6 +19,7 @@ inline constexpr int exit_error = 2;     // Bad usage, unreadable input or unwri
 struct Command {
     std::string name;
     std::string summary;
+    Names examples;  // Each without the program's name.
     std::vector<Option> options;
     std::function<int(const Reporter&)> run;  // Returns the exit status.
     // Removes what an earlier run left that could pass for this one's. It comes before `run`, and

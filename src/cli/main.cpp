@@ -10,7 +10,6 @@
 #include "core/parallel.h"
 #include "core/text.h"
 #include "platform/process.h"
-#include "rig/names.h"
 
 namespace voxrender {
 namespace {
@@ -23,39 +22,40 @@ std::vector<Command> all_commands() {
             diff_command()};
 }
 
+// An example of each of the three commands that draw, and then every command.
 void print_commands(const std::vector<Command>& commands) {
     fmt::print(
-        "voxrender turns voxel models into pictures, and tests them against golden images.\n\n"
-        "Usage: voxrender [COMMAND] FILE... [OPTIONS]\n\nCommands (render is the default):\n");
+        "voxrender turns voxel models into pictures, and tests them against golden images.\n\n");
+    for (const Command& command : std::span(commands).first(3))
+        fmt::print("  voxrender {}\n", command.examples[0]);
+    fmt::print("\nCommands, each with its own --help:\n");
     for (const Command& command : commands)
         fmt::print("  {:<14}{}\n", command.name, command.summary);
-    fmt::print("\nEach has its own --help. The default's:\n\n");
 }
 
 // A first word that names no file, and is a slip away from a command, was meant as that command.
 void check_first_word(const std::string& word, const std::vector<Command>& commands) {
-    std::error_code absent;
-    if (word.find_first_of("-./") != std::string::npos || std::filesystem::exists(word, absent))
-        return;
+    if (word.find_first_of("-./") != std::string::npos || path_exists(word)) return;
     if (nearest_name(word, names_of(commands))) {
         throw Error("voxrender", unknown_name("command", word, names_of(commands)));
     }
 }
 
 std::vector<Option> machine_options(int& threads, Isa* isa) {
-    return {{"threads", "N", "How many cores to use (all)",
-             [&](const OptionValue& value) { threads = whole_value(value, 1, 1024); }},
-            {"isa", join(names_of(isas), "|"), "The best instruction set to use",
-             [isa](const OptionValue& value) {
-                 const Isa cap = isas[choice_value(value, "instruction set", names_of(isas))].isa;
-                 if (isa != nullptr) *isa = cap;
-             }}};
+    const auto set_isa = [isa](const OptionValue& value) {
+        const Isa cap = isas[choice_value(value, "instruction set", names_of(isas))].isa;
+        if (isa != nullptr) *isa = cap;
+    };
+    return in_topic(
+        "Every command",
+        {whole_option("threads", "How many cores to use (all)", threads, 1, 1024),
+         {"isa", join(names_of(isas), "|"), "The best instruction set to use", set_isa}});
 }
 
 int execute(Command command, const std::string& program, std::span<const std::string> words,
             const Reporter& reporter) {
     int threads = 0;
-    std::ranges::move(machine_options(threads, command.isa), std::back_inserter(command.options));
+    append(command.options, machine_options(threads, command.isa));
     if (!parse_arguments(command, program, words)) return exit_fine;
     int status = exit_fine;
     with_threads(threads, [&] { status = command.run(reporter); });
@@ -84,13 +84,15 @@ int run(std::vector<std::string> words, const Reporter& reporter) {
         words[1] = words[0] + ' ' + words[1];
         words.erase(words.begin());
     }
-    const auto named = std::ranges::find(commands, words[0], &Command::name);
-    if (named != commands.end()) {
+    if (const Command* named = find_named(commands, words[0])) {
         return execute(*named, "voxrender " + words[0], std::span(words).subspan(1), reporter);
     }
     check_first_word(words[0], commands);
     if (words[0] == "--help" || words[0] == "-h") print_commands(commands);
-    return execute(render_command(), "voxrender", words, reporter);
+    Command usual = commands[0];
+    usual.summary = "\nWith no command, it is render.";
+    usual.examples.clear();
+    return execute(usual, "voxrender", words, reporter);
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "cli/arguments.h"
+
 namespace voxrender {
 namespace {
 
@@ -17,10 +19,8 @@ std::string roff(std::string_view text) {
 }
 
 std::string option_entry(const Option& option) {
-    std::string names = option.positional ? "" : "--" + option.name + " ";
-    if (option.letter != 0) names = fmt::format("-{}, {}", option.letter, names);
-    return fmt::format(".TP\n\\fB{}\\fI{}\\fR\n{}\n", roff(names), roff(option.value_name),
-                       roff(option.help));
+    return fmt::format(".TP\n\\fB{} \\fI{}\\fR\n{}\n", roff(flags_of(option)),
+                       roff(option.value_name), roff(option.help));
 }
 
 }  // namespace
@@ -35,21 +35,17 @@ voxrender \- turn voxel models into pictures, and test them against golden image
 .SH DESCRIPTION
 Reads MagicaVoxel files, voxel assets and Ashfox models. Several files dress one character.
 The same input gives the same pixels on every machine. The default command is \fBrender\fR.
-.SH EXAMPLES
-.nf
-voxrender model.vox \-o model.png
-voxrender sheet corpo.vox cabelo_01.vox \-o poses.png
-voxrender turntable model.vox \-o model.webp
-.fi
 .SH COMMANDS
 )";
     std::set<std::string> described;
     for (const Command& command : commands) {
         page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
+        for (const std::string& example : command.examples)
+            page += ".IP\n" + roff("voxrender " + example) + "\n";
         std::string again;
         for (const Option& option : command.options) {
             const std::string entry = option_entry(option);
-            if (described.insert(entry).second || option.positional) {
+            if (described.insert(entry).second || option.name.empty()) {
                 page += entry;
             } else {
                 again += " --" + option.name;

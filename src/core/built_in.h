@@ -1,11 +1,9 @@
 // The rigs, tables and pages under assets/ that are compiled into the program.
 #pragma once
 
-#include <algorithm>
-#include <stdexcept>
-#include <string>
 #include <string_view>
-#include <vector>
+
+#include "core/lists.h"
 
 namespace voxrender {
 
@@ -18,9 +16,7 @@ struct BuiltInFile {
 
 // Requires a name from built_in_files().
 [[nodiscard]] inline std::string_view built_in_file(std::string_view name) {
-    const auto found = std::ranges::find(built_in_files(), name, &BuiltInFile::name);
-    if (found == built_in_files().end()) throw std::logic_error("no built-in " + std::string(name));
-    return found->bytes;
+    return built_in_files().at(index_named(built_in_files(), name)).bytes;
 }
 
 }  // namespace voxrender

@@ -3,6 +3,8 @@
 
 #include <voxrender/voxrender.h>
 
+#include "core/lists.h"
+
 namespace voxrender {
 
 // "file:line:column", as far as it is known.

@@ -28,6 +28,11 @@ void write_stream(const Path& path, std::string_view bytes, const Path& name) {
     if (!stream) throw Error(name, "cannot write it: " + last_failure());
 }
 
+fs::file_status status_of(const Path& path) {
+    std::error_code absent;
+    return fs::status(path, absent);
+}
+
 std::string read_stream(std::istream& stream, const Path& path) {
     std::error_code unsized;  // Pipes have no size, and are read in growing steps.
     const std::size_t size = fs::file_size(path, unsized);
@@ -56,7 +61,7 @@ std::string read_file(const Path& path) {
         static const std::string input = read_stream(std::cin, path);  // It can be read only once.
         return input;
     }
-    if (std::error_code absent; fs::is_directory(path, absent)) {
+    if (is_folder(path)) {
         throw Error(path, "cannot read it: it is a folder, not a file");
     }
     std::ifstream stream(path, std::ios::binary);
@@ -67,7 +72,7 @@ std::string read_file(const Path& path) {
 void write_file(const Path& path, std::string_view bytes, const std::function<void()>& companion) {
     try {
         // A rename would replace a device or a pipe with a file.
-        if (std::error_code absent; fs::is_other(path, absent) || fs::is_directory(path, absent)) {
+        if (path_exists(path) && !is_file(path)) {
             write_stream(path, bytes, path);
             if (companion) companion();
             return;
@@ -99,11 +104,28 @@ Path real_path(const Path& path) {
     return unreachable ? path : real;
 }
 
+bool path_exists(const Path& path) {
+    return fs::exists(status_of(path));
+}
+
+bool is_file(const Path& path) {
+    return fs::is_regular_file(status_of(path));
+}
+
+bool is_folder(const Path& path) {
+    return fs::is_directory(status_of(path));
+}
+
 bool is_one_of(const Path& path, std::span<const Path> files) {
     return std::ranges::any_of(files, [&](const Path& file) {
         std::error_code absent;
         return fs::equivalent(file, path, absent);
     });
+}
+
+void protect_inputs(const Path& out, std::span<const Path> inputs) {
+    if (is_one_of(out, inputs))
+        throw Error(out, "it is an input, and is not overwritten; choose another name");
 }
 
 std::string extension_of(const Path& path) {

@@ -38,8 +38,16 @@ void sync_to_disk(const Path& path);
 // Absolute, with its links followed as far as it exists; as given if that cannot be done.
 [[nodiscard]] Path real_path(const Path& path);
 
+// These follow links, and are false for what cannot be reached.
+[[nodiscard]] bool path_exists(const Path& path);
+[[nodiscard]] bool is_file(const Path& path);
+[[nodiscard]] bool is_folder(const Path& path);
+
 // Whether it exists and is one of `files`, under any name.
 [[nodiscard]] bool is_one_of(const Path& path, std::span<const Path> files);
+
+// Throws if `out` is one of them.
+void protect_inputs(const Path& out, std::span<const Path> inputs);
 
 // In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const Path& path);

@@ -27,7 +27,7 @@ bool is_there(const Path& path) {
 
 // A link that leads nowhere, as to a share that is not mounted, may stand for a folder of models,
 // unless it is named like a file.
-bool is_folder(const Path& path) {
+bool leads_to_folder(const Path& path) {
     std::error_code failure;
     const bool folder = fs::is_directory(path, failure);
     const std::string extension = extension_of(path);
@@ -96,7 +96,7 @@ Tree walk(const Path& top) {
         tree.folders.push_back(folder);
         for (const Path& entry : entries_of(folder)) {
             if (is_hidden(entry) || !is_there(entry)) continue;
-            if (!is_folder(entry)) {
+            if (!leads_to_folder(entry)) {
                 tree.files.push_back(entry);
             } else {
                 fs::is_symlink(entry) ? waiting.push_back(entry) : waiting.push_front(entry);
@@ -112,7 +112,7 @@ void match(const Path& folder, const std::string& pattern, Matches& matches) {
     const std::string rest = slash == none ? "" : pattern.substr(slash + 1);
     const auto follow = [&](const Path& entry) {
         if (slash == none) add_match(matches, entry);
-        if (slash != none && is_there(entry) && is_folder(entry)) match(entry, rest, matches);
+        if (slash != none && is_there(entry) && leads_to_folder(entry)) match(entry, rest, matches);
     };
     const Path typed = spelled_as_on_disk(folder / step);
     if (step.empty()) {
@@ -161,8 +161,8 @@ std::vector<Path> entries_of(const Path& folder) {
 }
 
 std::vector<Path> files_under(const Path& folder) {
-    if (is_there(folder) && !is_folder(folder)) throw Error(folder, "it is not a folder");
-    if (!is_folder(folder)) throw Error(folder, "there is no such folder");
+    if (is_there(folder) && !leads_to_folder(folder)) throw Error(folder, "it is not a folder");
+    if (!leads_to_folder(folder)) throw Error(folder, "there is no such folder");
     std::vector<Path> files = walk(folder).files;
     std::ranges::stable_sort(files, {},
                              [](const Path& file) { return Path(composed(file.string())); });
@@ -170,8 +170,7 @@ std::vector<Path> files_under(const Path& folder) {
 }
 
 std::vector<Path> expand_wildcards(const std::string& word) {
-    std::error_code absent;
-    const bool as_typed = word.find_first_of("*?") == none || fs::exists(word, absent);
+    const bool as_typed = word.find_first_of("*?") == none || path_exists(word);
     std::vector<Path> paths = as_typed ? std::vector<Path>() : find_matches("", with_slashes(word));
     if (paths.empty()) paths.emplace_back(word);
     return paths;
@@ -179,7 +178,7 @@ std::vector<Path> expand_wildcards(const std::string& word) {
 
 std::vector<Path> glob_files(const Path& folder, const std::string& pattern) {
     std::vector<Path> files = find_matches(folder, with_slashes(pattern));
-    std::erase_if(files, is_folder);
+    std::erase_if(files, leads_to_folder);
     if (!files.empty() || pattern.find('\\') == none) return files;
     // Stored suites also have backslashes as a shell does, before a letter to be taken as it is.
     std::string bracketed;
@@ -188,14 +187,13 @@ std::vector<Path> glob_files(const Path& folder, const std::string& pattern) {
             pattern[i] == '\\' ? glob_literal(pattern.substr(++i, 1)) : pattern.substr(i, 1);
     }
     files = find_matches(folder, bracketed);
-    std::erase_if(files, is_folder);
+    std::erase_if(files, leads_to_folder);
     return files;
 }
 
 Path spelled_as_on_disk(const Path& path) {
-    std::error_code absent;
     const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-    if (std::ranges::all_of(path.string(), is_ascii) || fs::exists(path, absent) ||
+    if (std::ranges::all_of(path.string(), is_ascii) || path_exists(path) ||
         !path.has_relative_path()) {
         return path;
     }

@@ -60,20 +60,35 @@ Option path_option(std::string name, std::string value_name, std::string help, P
 
 Option list_option(std::string name, std::string value_name, std::string help,
                    std::vector<std::string>& target) {
-    const auto append = [&target](const OptionValue& value) {
+    const auto add_items = [&target](const OptionValue& value) {
         const std::vector<std::string> items = split_list(value.text);
         if (items.empty()) throw Error(value.where, "the list is empty");
-        target.insert(target.end(), items.begin(), items.end());
+        append(target, items);
     };
-    return {.name = std::move(name),
-            .value_name = std::move(value_name),
-            .help = std::move(help),
-            .set = append,
-            .repeats = true};
+    return repeating({std::move(name), std::move(value_name), std::move(help), add_items});
 }
 
-Option with_letter(char letter, Option option) {
-    option.letter = letter;
+Option argument(std::string_view usage, std::string help, SetOption set) {
+    const bool optional = usage.starts_with('[');
+    const std::size_t dots = usage.find("...");
+    return {.value_name = std::string(usage.substr(0, dots).substr(optional ? 1 : 0)),
+            .help = std::move(help),
+            .set = std::move(set),
+            .repeats = dots != std::string_view::npos,
+            .required = !optional};
+}
+
+Option argument(std::string_view usage, std::string help, Path& target) {
+    return argument(usage, std::move(help), path_option("", "", "", target).set);
+}
+
+Option argument(std::string_view usage, std::string help, std::vector<Path>& target) {
+    return argument(usage, std::move(help),
+                    [&target](const OptionValue& value) { target.push_back(path_value(value)); });
+}
+
+Option repeating(Option option) {
+    option.repeats = true;
     return option;
 }
 
@@ -82,9 +97,14 @@ Option required(Option option) {
     return option;
 }
 
-Option positional(Option option) {
-    option.positional = true;
-    return option;
+std::vector<Option> in_topic(const char* topic, std::vector<Option> options) {
+    for (Option& option : options) option.topic = topic;
+    return options;
+}
+
+std::vector<Option> options_named(std::vector<Option> options, const Names& names) {
+    std::erase_if(options, [&](const Option& option) { return !contains(names, option.name); });
+    return options;
 }
 
 }  // namespace voxrender

@@ -17,15 +17,17 @@ struct OptionValue {
     bool from_shell = false;  // Otherwise it is from a file, which every system reads alike.
 };
 
+// Throws an Error that says what is accepted.
+using SetOption = std::function<void(const OptionValue&)>;
+
 struct Option {
-    std::string name;        // "scale" is --scale, and a key in a suite.
+    std::string name;        // "scale" is --scale, and a key in a suite. Empty for an argument.
     std::string value_name;  // "PX" in the help. Empty for a flag.
     std::string help;
-    std::function<void(const OptionValue&)> set;  // Throws an Error that says what is accepted.
-    char letter = 0;                              // 's' is -s.
-    bool repeats = false;                         // `set` is called once for each value.
-    bool positional = false;
+    SetOption set;
+    bool repeats = false;  // `set` is called once for each value.
     bool required = false;
+    std::string topic = "Options";  // Its heading in the help.
 };
 
 [[nodiscard]] bool flag_value(const OptionValue& value);
@@ -45,8 +47,27 @@ struct Option {
 [[nodiscard]] Option list_option(std::string name, std::string value_name, std::string help,
                                  std::vector<std::string>& target);
 
-[[nodiscard]] Option with_letter(char letter, Option option);
+[[nodiscard]] Option number_option(std::string name, std::string value_name, std::string help,
+                                   auto& target, double least, double most) {
+    return {
+        std::move(name), std::move(value_name), std::move(help),
+        [&target, least, most](const OptionValue& v) { target = number_value(v, least, most); }};
+}
+
+[[nodiscard]] Option whole_option(std::string name, std::string help, auto& target, int least,
+                                  int most) {
+    return {std::move(name), "N", std::move(help),
+            [&target, least, most](const OptionValue& v) { target = whole_value(v, least, most); }};
+}
+
+// A word with no flag before it. `usage` is as in "SUITE", "FILE..." or "[GLOB...]".
+[[nodiscard]] Option argument(std::string_view usage, std::string help, SetOption set);
+[[nodiscard]] Option argument(std::string_view usage, std::string help, Path& target);
+[[nodiscard]] Option argument(std::string_view usage, std::string help, std::vector<Path>& target);
+
+[[nodiscard]] Option repeating(Option option);
 [[nodiscard]] Option required(Option option);
-[[nodiscard]] Option positional(Option option);
+[[nodiscard]] std::vector<Option> in_topic(const char* topic, std::vector<Option> options);
+[[nodiscard]] std::vector<Option> options_named(std::vector<Option> options, const Names& names);
 
 }  // namespace voxrender

@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "core/lists.h"
 
 namespace voxrender {
 
@@ -36,14 +37,5 @@ namespace voxrender {
 // `unknown KIND "name"`, the nearest choice, and a second line with what would be accepted.
 [[nodiscard]] std::string unknown_name(std::string_view kind, std::string_view name,
                                        const std::vector<std::string>& choices);
-
-// The `name` member of each item.
-template <class Items>
-[[nodiscard]] std::vector<std::string> names_of(const Items& items) {
-    std::vector<std::string> names;
-    names.reserve(std::size(items));
-    for (const auto& item : items) names.emplace_back(item.name);
-    return names;
-}
 
 }  // namespace voxrender

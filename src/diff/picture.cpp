@@ -100,7 +100,7 @@ DiffSide make_side(const Model& file, int frame, const std::vector<Mark>& marks,
 }
 
 Scene with_marks(Scene scene, const Scene& marks) {
-    scene.parts.insert(scene.parts.end(), marks.parts.begin(), marks.parts.end());
+    append(scene.parts, marks.parts);
     return scene;
 }
 
@@ -251,7 +251,7 @@ Canvas draw_diff(const Model& before, const Model& after, const ModelDiff& diff)
     int x = write(fmt::format("from {}", viewpoint.words), panel_gap, y);
     for (std::size_t kind = 0; kind < mark_styles.size(); ++kind) {
         const auto has_kind = [&](const std::vector<Mark>& list) {
-            return std::ranges::count(list, MarkKind(kind), &Mark::kind) > 0;
+            return contains(list, MarkKind(kind), &Mark::kind);
         };
         if (std::ranges::none_of(diff.marks, has_kind)) continue;
         x += 2 * panel_gap;

@@ -87,7 +87,7 @@ void warn_of_other_keys(const Field& object, const std::vector<std::string>& kno
     constexpr int most_warnings = 8;
     int warnings = 0;
     for (const auto& item : object.json.items()) {
-        if (std::ranges::count(known, item.key()) > 0 || ++warnings > most_warnings) continue;
+        if (contains(known, item.key()) || ++warnings > most_warnings) continue;
         warn(reporter, object.file,
              "ignored the " + unknown_name("key", item.key().substr(0, 60), known));
     }

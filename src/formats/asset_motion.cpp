@@ -46,7 +46,7 @@ bool word_names(std::string_view word, std::string_view role) {
     static const std::vector<std::string> affixes =
         split_list("s,l,r,left,right,front,back,fore,hind,rear,upper,lower,pony");
     const auto is_affix = [](std::string_view rest) {
-        return rest.empty() || std::ranges::count(affixes, rest) > 0;
+        return rest.empty() || contains(affixes, rest);
     };
     const std::size_t at = word.find(role);
     return at != std::string_view::npos && is_affix(word.substr(0, at)) &&

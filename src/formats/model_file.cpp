@@ -58,7 +58,7 @@ bool looks_like_model(const Path& path) {
     const std::string extension = extension_of(path);
     if (extension == ".vox" || extension == ".json" || extension == ".ashfox") return true;
     std::string start(4096, '\0');
-    if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
+    if (is_file(path)) {
         start.resize(std::ifstream(path, std::ios::binary).read(start.data(), 4096).gcount());
     } else if (path == "-") {
         start = read_file(path).substr(0, 4096);

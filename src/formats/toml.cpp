@@ -103,8 +103,7 @@ const std::vector<TomlValue>& TomlValue::entries() const {
 }
 
 const TomlValue* TomlValue::find(std::string_view key) const {
-    const auto found = std::ranges::find(entries(), key, &TomlValue::name);
-    return found == children.end() ? nullptr : &*found;
+    return find_named(entries(), key);
 }
 
 const TomlValue& TomlValue::at(std::string_view key) const {
@@ -125,7 +124,7 @@ const std::vector<TomlValue>& TomlValue::entries(std::string_view key) const {
 
 void TomlValue::allow_keys(std::initializer_list<std::string_view> keys) const {
     for (const TomlValue& entry : entries()) {
-        if (std::ranges::find(keys, entry.name) == keys.end()) {
+        if (!contains(keys, entry.name)) {
             throw entry.error(unknown_name("key", entry.name, {keys.begin(), keys.end()}));
         }
     }
@@ -142,9 +141,9 @@ TomlValue built_in_toml(std::string_view name) {
 void apply_options(const TomlValue& table, const std::vector<Option>& options, const Path& folder,
                    const std::vector<std::string>& others) {
     for (const TomlValue& entry : table.entries()) {
-        if (std::ranges::find(others, entry.name) != others.end()) continue;
-        const auto option = std::ranges::find(options, entry.name, &Option::name);
-        if (option == options.end()) {
+        if (contains(others, entry.name)) continue;
+        const Option* option = find_named(options, entry.name);
+        if (option == nullptr) {
             std::vector<std::string> keys = others;
             for (const Option& known : options) keys.push_back(known.name);
             throw entry.error(unknown_name("key", entry.name, keys));

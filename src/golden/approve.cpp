@@ -69,9 +69,9 @@ std::set<std::string> changed_files_named(const Suite& suite, const Results& res
     std::set<std::string> chosen;
     for (const std::string& path : paths) {
         std::string name = input_name(suite, stored_path(suite.file.parent_path(), path));
-        if (std::ranges::count(changed, path) > 0) name = path;
-        if (std::ranges::count(changed, name) == 0) name = input_name(suite, path);
-        if (std::ranges::count(changed, name) == 0) {
+        if (contains(changed, path)) name = path;
+        if (!contains(changed, name)) name = input_name(suite, path);
+        if (!contains(changed, name)) {
             std::string cause = changed.empty() ? "that run found no file that has changed"
                                                 : unknown_name("changed file", path, changed);
             if (tally(results).broken_jobs > 0) {
@@ -239,9 +239,7 @@ Approval approve(const Suite& suite, const ApproveOptions& options, const Report
     Approval approval{.orphans_kept = tally(results).of(Status::orphaned)};
     const Selection selection = choose_cells(suite, results, options, approval.shared);
     if (results.suite_digest != suite.digest) {
-        std::error_code absent;
-        if (std::filesystem::is_regular_file(results.suite, absent) &&
-            file_digest(results.suite) == results.suite_digest) {
+        if (is_file(results.suite) && file_digest(results.suite) == results.suite_digest) {
             throw another_suites_run(suite, results);
         }
         warn(reporter, suite.file, "the suite has changed since that run");

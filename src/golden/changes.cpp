@@ -23,10 +23,6 @@ bool is_table(const std::string& input) {
     return kinds.contains(extension_of(input));
 }
 
-bool has_word(const std::vector<std::string>& words, const std::string& word) {
-    return std::ranges::count(words, word) > 0;
-}
-
 std::vector<std::string> differing_files(const Hashes& before, const Hashes& after) {
     std::set<std::string> names;
     for (const auto& [name, hash] : before) {
@@ -42,7 +38,7 @@ std::vector<std::string> differing_files(const Hashes& before, const Hashes& aft
 void drop_idle_tables(CellResult& cell, const TestedJob& job) {
     if (cell.explanation.parts.empty() || cell.files.size() < 2) return;
     bool recolored = false;
-    bool posed = has_word(cell.explanation.causes, "timing");
+    bool posed = contains(cell.explanation.causes, "timing");
     for (const PartChange& part : cell.explanation.parts) {
         for (const std::string& aspect : part.aspects) {
             recolored = recolored || aspect == "color";
@@ -63,7 +59,7 @@ void mend_causes(CellResult& cell, const TestedJob& job) {
     };
     const bool by_art = std::ranges::any_of(cell.files, is_art);
     const bool by_table = !std::ranges::all_of(cell.files, is_art);
-    if (!by_table && std::erase(causes, "pose") > 0 && by_art && !has_word(causes, "art")) {
+    if (!by_table && std::erase(causes, "pose") > 0 && by_art && !contains(causes, "art")) {
         causes.insert(causes.begin(), "art");
     }
     if (cell.files.empty()) std::erase(causes, "art");
@@ -141,12 +137,12 @@ void blame_files(CellResult& cell, const Origin* before, const Origin* after, co
     const bool swapped = std::ranges::any_of(cell.files, is_swapped);
     drop_idle_tables(cell, job);
     const bool by_suite =
-        edited && (swapped || cell.files.empty() || has_word(cell.explanation.causes, "settings"));
+        edited && (swapped || cell.files.empty() || contains(cell.explanation.causes, "settings"));
     if (!edited || !cell.files.empty()) mend_causes(cell, job);
     if (by_suite && std::ranges::all_of(cell.files, is_swapped)) {
         // The job names other files, and none was edited.
         std::vector<std::string>& causes = cell.explanation.causes;
-        if (std::erase(causes, "art") > 0 && !has_word(causes, "settings")) {
+        if (std::erase(causes, "art") > 0 && !contains(causes, "settings")) {
             causes.emplace_back("settings");
         }
     }
@@ -185,8 +181,7 @@ void InputChanges::report(Results& results, const Suite& suite, const Path& out,
         if (!approved.contains(name)) found[name] = {FileStatus::added, origin.get()};
     }
     for (const auto& [name, origin] : unread) {
-        std::error_code absent;
-        if (std::filesystem::exists(input_path(suite, name), absent)) continue;
+        if (path_exists(input_path(suite, name))) continue;
         found[name] = {FileStatus::removed, origin.get()};
     }
     if (suite_changed) found[input_name(suite, suite.file)] = {FileStatus::changed, nullptr};

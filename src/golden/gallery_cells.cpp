@@ -87,7 +87,7 @@ Json gallery_cells_json(std::size_t job, const Plan& plan, std::span<const Galle
         const auto& [picture, corner, area] = cells[index];
         const auto [number, added] = numbers.try_emplace(picture, numbers.size());
         if (added) pictures.push_back(gallery_picture_name(job, picture));
-        rows.insert(rows.end(), cell.place.begin(), cell.place.end());
+        append(rows, cell.place);
         rows.insert(rows.end(), {int(number->second), corner.x, corner.y, area.x, area.y,
                                  area.width, area.height, int(std::lround(cell.seconds * 1000))});
     }

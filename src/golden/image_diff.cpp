@@ -83,8 +83,7 @@ std::optional<ImageDiff> diff_in_bands(const std::array<Path, 2>& paths, Toleran
     std::array<std::string, 2> bytes;
     std::array<std::optional<PngRows>, 2> files;
     for_each_index(2, [&](std::size_t i) {
-        std::error_code absent;  // A pipe could not be read again.
-        if (!std::filesystem::is_regular_file(paths[i], absent)) return;
+        if (!is_file(paths[i])) return;
         bytes[i] = read_file(paths[i]);
         files[i] = open_png_rows(bytes[i]);
     });
@@ -122,9 +121,7 @@ std::optional<ImageDiff> diff_in_bands(const std::array<Path, 2>& paths, Toleran
 ImageDiff diff_images(const Path& first, const Path& second, Tolerance tolerance, const Path& out) {
     const std::array<Path, 2> paths = {first, second};
     if (!out.empty()) check_image_format(out);
-    if (is_one_of(out, paths)) {
-        throw Error(out, "this is one of the images to compare: choose another output");
-    }
+    protect_inputs(out, paths);
     if (const auto banded = out.empty() ? diff_in_bands(paths, tolerance) : std::nullopt)
         return *banded;
     std::array<Picture, 2> pictures;

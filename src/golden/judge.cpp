@@ -280,9 +280,9 @@ void blame_cells(const JobTest& test, const TestedJob& job,
         if (by_release[i].empty() || cell.status != Status::changed) continue;
         std::vector<std::string>& causes = cell.explanation.causes;
         std::erase_if(causes, [&](const std::string& cause) {
-            return cause == "renderer" || std::ranges::count(by_release[i], cause) > 0;
+            return cause == "renderer" || contains(by_release[i], cause);
         });
-        causes.insert(causes.end(), by_release[i].begin(), by_release[i].end());
+        append(causes, by_release[i]);
     }
 }
 

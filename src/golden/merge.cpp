@@ -115,9 +115,8 @@ Results merge_shards(const std::vector<Path>& folders, const Path& out) {
         write_file(out / file.picture,
                    read_file(spelled_as_on_disk(runs.front().folder / file.picture)));
     }
-    std::error_code absent;
     const Path findings = runs.front().folder / findings_picture;
-    if (std::filesystem::exists(findings, absent)) {
+    if (path_exists(findings)) {
         write_file(out / findings_picture, read_file(findings));
     }
     write_reports(merged, out);

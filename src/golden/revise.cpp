@@ -16,8 +16,6 @@
 namespace voxrender {
 namespace {
 
-using Names = std::vector<std::string>;
-
 // Pages are drawn in parallel. Each changes only its own cells of `next`.
 struct Draft {
     const GoldenFolder& goldens;

@@ -33,7 +33,7 @@ void require_readable_orphans(const Suite& suite, const SuiteJob& job, const Job
         for (const Path& step : Path(cell.name)) {
             name = (name / step).generic_string();
             const Path file = spelled_as_on_disk(suite.file.parent_path() / name);
-            if (std::error_code absent; !fs::is_regular_file(file, absent)) continue;
+            if (!is_file(file)) continue;
             if (!result.inputs.contains(name)) files.insert(file);
             name.clear();  // The file of another `each` may follow.
         }
@@ -177,7 +177,7 @@ Results test_suite(const Suite& suite, const TestOptions& options, const Reporte
         for (const SuiteJob* job : jobs) test_against(results, run, earlier, job->name, job);
         const std::vector<std::string> names = names_of(suite.jobs);
         for (const SuiteJob& job : earlier.suite.jobs) {
-            if (!options.jobs.empty() || std::ranges::count(names, job.name) > 0) continue;
+            if (!options.jobs.empty() || contains(names, job.name)) continue;
             test_against(results, run, earlier, job.name, nullptr);
         }
         run.changes.report(results, suite, options.out, [&](const Origin&, const Path&) {

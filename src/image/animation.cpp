@@ -70,7 +70,7 @@ std::vector<int> whole_ticks(const std::vector<double>& seconds, int ticks_a_sec
 void check_animation_format(const Path& path, double shortest_seconds) {
     const std::vector<std::string> formats = {".webp", ".gif", ".png", ".apng", ".mp4", ".webm"};
     const std::string extension = extension_of(path);
-    if (std::ranges::count(formats, extension) == 0) {
+    if (!contains(formats, extension)) {
         throw Error(path, unknown_name("animation format", extension, formats));
     }
     if (is_video(extension)) return void(find_ffmpeg(path));

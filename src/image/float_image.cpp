@@ -5,7 +5,7 @@ namespace voxrender {
 FloatImage linear_image(const Canvas& canvas, const std::vector<std::string>& more) {
     const Image image = flatten(canvas);
     FloatImage linear{image.width, image.height, {"R", "G", "B", "A"}, {}, canvas.data};
-    linear.channels.insert(linear.channels.end(), more.begin(), more.end());
+    append(linear.channels, more);
     linear.samples.resize(image.pixels.size() * linear.channels.size());
     float* sample = linear.samples.data();
     for (const Rgba pixel : image.pixels) {

@@ -82,7 +82,7 @@ Palette choose_palette(const Animation& animation) {
     for_each_index(fresh.size(),
                    [&](std::size_t i) { fresh[i] = count_colors(animation.frames[i], table); });
     std::vector<std::uint32_t> keys;
-    for (const auto& some : fresh) keys.insert(keys.end(), some.begin(), some.end());
+    for (const auto& some : fresh) append(keys, some);
     std::ranges::sort(keys);
     const bool see_through = keys.back() == clear_key;
     if (see_through) keys.pop_back();

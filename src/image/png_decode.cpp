@@ -178,7 +178,7 @@ bool read_rows(RowDecoder& from, int rows, std::vector<Rgba>& pixels) {
             if (!unfilter(&from.lines[i * line_bytes], from.channels, from.above, from.row))
                 return false;
             from.row.swap(from.above);
-            pixels.insert(pixels.end(), from.above.begin(), from.above.end());
+            append(pixels, from.above);
             const std::span<Rgba> added = std::span(pixels).last(from.row.size());
             from.channels == 3 ? make_opaque(added) : clear_hidden_colors(added);
         }

@@ -55,7 +55,7 @@ void require_pixels(const Image& image) {
 // The option table knows every name and limit.
 template <class Value>
 void set_option(const std::vector<Option>& table, const std::string& name, const Value& value) {
-    std::ranges::find(table, name, &Option::name)->set({fmt::format("{}", value), name});
+    find_named(table, name)->set({fmt::format("{}", value), name});
 }
 
 JobOptions job_of(const RenderOptions& options) {
@@ -118,8 +118,8 @@ LoadedModel make_model(const std::vector<Voxel>& voxels, const std::vector<Rgba>
 
 std::shared_ptr<const Character> dress(const std::vector<LoadedModel>& models,
                                        const Wardrobe& wardrobe, const Reporter& reporter) {
-    require(!models.empty() && std::ranges::count(models, nullptr, &LoadedModel::model) == 0,
-            "character", "it needs one or more models, all loaded");
+    require(!models.empty() && !contains(models, nullptr, &LoadedModel::model), "character",
+            "it needs one or more models, all loaded");
     return run_call([&] {
         const CharacterOptions options = with_project_defaults(
             models[0], {.dress = {wardrobe.rig, wardrobe.assets, wardrobe.face}});
@@ -187,7 +187,7 @@ Frame arrange(const std::vector<Placement>& placements) {
                 "placement", "its numbers must be from -1,000,000 to 1,000,000");
         const Scene& scene = scene_of(frame);
         const auto [first, is_new] = firsts.try_emplace(scene.materials.get(), materials->size());
-        if (is_new) std::ranges::copy(*scene.materials, std::back_inserter(*materials));
+        if (is_new) append(*materials, *scene.materials);
         const Transform place = translation({x, y, z}) * Transform(axis_rotation(2, degrees));
         if (whole->parts.empty()) whole->grid_corner = transform_point(place, scene.grid_corner);
         for (const PlacedPart& placed : scene.parts) {

@@ -28,11 +28,11 @@ std::string why_idle(const Wave& wave, const Clip& clip, const Rig& rig) {
         if (limb.part != wave.joint && find_named(rig.parts, limb.part)->parent != wave.joint)
             continue;
         const auto grips = [&](const ClipKey& key) {
-            return key.pose.grip && has_name(rig.grip_hands, limb.name);
+            return key.pose.grip && contains(rig.grip_hands, limb.name);
         };
         const auto reaches = [&](const ClipKey& key) { return key.pose.reach.contains(limb.name); };
         // Between keys a hand is free, unless it grips.
-        const bool held = std::ranges::count(clip.steps, limb.name, &Step::limb) > 0 ||
+        const bool held = contains(clip.steps, limb.name, &Step::limb) ||
                           std::ranges::all_of(clip.keys, grips) ||
                           (std::ranges::all_of(clip.keys, reaches) &&
                            (!limb.foot.empty() || clip.keys.size() == 1));
@@ -56,8 +56,7 @@ struct Posing {
         for (const auto& [item, sockets] : solved.gear.place) carried += 1 + sockets.size();
         next.scene = {place_parts(skeleton, worn, solved), used.materials, skeleton.from_rig[3]};
         if (character.options.overlay) {
-            std::ranges::copy(overlay_parts(skeleton, solved, used),
-                              std::back_inserter(next.scene.parts));
+            append(next.scene.parts, overlay_parts(skeleton, solved, used));
         }
         next.files = worn.files;
         next.pose = std::make_shared<SolvedPose>(std::move(solved));
@@ -134,18 +133,18 @@ struct Posing {
 
     void list_files() {
         const auto list = [&](const Path& path) {
-            if (std::ranges::count(posed.files, path) == 0) posed.files.push_back(path);
+            if (!contains(posed.files, path)) posed.files.push_back(path);
         };
         for (const LoadedModel& file : character.files) list(file.path);
         for (const Path& path : posed.files) {
-            if (std::ranges::count(used.files, path) > 0) continue;
+            if (contains(used.files, path)) continue;
             warn(loader.reporter, path,
                  "nothing of it is drawn: another file replaces or covers it, or the pose is of "
                  "another set; files can stand side by side instead",
                  "each");
         }
         std::ranges::for_each(used.files, list);
-        posed.tables.insert(posed.tables.end(), used.imports.begin(), used.imports.end());
+        append(posed.tables, used.imports);
         const Path rig_file = character.pieces[0].role.rig->file;
         if (!rig_file.empty()) posed.tables.push_back(rig_file);
     }

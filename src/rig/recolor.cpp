@@ -5,7 +5,6 @@
 
 #include "core/text.h"
 #include "core/unicode.h"
-#include "rig/names.h"
 #include "rig/values.h"
 
 namespace voxrender {

@@ -16,7 +16,7 @@ const Names& built_in_rig_names() {
 
 std::shared_ptr<const Rig> load_rig(const std::string& name) {
     if (name.empty() || name == guessed_rig_name) return load_rig(built_in_rig_names().front());
-    if (has_name(built_in_rig_names(), name)) {
+    if (contains(built_in_rig_names(), name)) {
         static std::mutex mutex;
         static std::map<std::string, std::shared_ptr<const Rig>> parsed;
         const std::scoped_lock lock(mutex);
@@ -25,8 +25,7 @@ std::shared_ptr<const Rig> load_rig(const std::string& name) {
         return rig;
     }
     const Path path = name;
-    std::error_code absent;
-    if (!path.has_extension() && !std::filesystem::exists(path, absent)) {
+    if (!path.has_extension() && !path_exists(path)) {
         throw Error(path, unknown_name("rig", path.filename().string(), built_in_rig_names()) +
                               ", auto, or a rig file");
     }
@@ -43,7 +42,7 @@ std::shared_ptr<const Rig> load_rig(const std::string& name) {
 
 Names joint_names(const Rig& rig) {
     Names names = names_of(rig.parts);
-    if (!has_name(names, root_joint)) names.insert(names.begin(), root_joint);
+    if (!contains(names, root_joint)) names.insert(names.begin(), root_joint);
     return names;
 }
 

@@ -8,9 +8,9 @@
 #include <memory>
 #include <optional>
 
+#include "core/lists.h"
 #include "formats/toml.h"
 #include "model/model.h"
-#include "rig/names.h"
 
 namespace voxrender {
 

@@ -118,7 +118,7 @@ RigPart read_part(const TomlValue& table, const Names& earlier, const Names& all
     }
     RigPart part{.name = table.name, .slot = table.name, .source = read_source(table)};
     if (const auto* parent = table.find("parent")) {
-        if (!has_name(earlier, parent->text()) && has_name(all, parent->text())) {
+        if (!contains(earlier, parent->text()) && contains(all, parent->text())) {
             throw parent->error(fmt::format("{} must be listed before its child {}",
                                             quote(parent->text()), quote(part.name)));
         }
@@ -245,8 +245,8 @@ void read_sides(const TomlValue& file, Rig& rig) {
     for (const TomlValue& value : file.items("mirror")) {
         const Names given = value.texts();
         const std::string first = given.empty() ? "" : given[0];
-        const Names pair = has_name(limbs, first)     ? read_pair(value, "limb", limbs)
-                           : has_name(sockets, first) ? read_pair(value, "socket", sockets)
+        const Names pair = contains(limbs, first)     ? read_pair(value, "limb", limbs)
+                           : contains(sockets, first) ? read_pair(value, "socket", sockets)
                                                       : read_pair(value, "part", joint_names(rig));
         rig.mirror[pair[0]] = pair[1];
         rig.mirror[pair[1]] = pair[0];
@@ -286,7 +286,7 @@ Rig parse_rig(const TomlValue& file) {
 
     Names parts = names_of(rig.parts);
     for (const TomlValue& part : section(file, "part")) {
-        if (has_name(parts, role_joint(part.name)) && rig.has_roles)
+        if (contains(parts, role_joint(part.name)) && rig.has_roles)
             throw part.error("the humanoid has a part of this name; choose another");
         parts.push_back(part.name);
     }

@@ -65,7 +65,7 @@ std::optional<NamedBone> read_bone_name(const BoneWords& table, const std::strin
     Side side = Side::middle;
     Names words;
     for (const std::string& word : name_words(name)) {
-        if (has_name(table.control, word)) return std::nullopt;
+        if (contains(table.control, word)) return std::nullopt;
         if (table.sides.contains(word)) {
             side = table.sides.at(word);
         } else {

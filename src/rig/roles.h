@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "rig/names.h"
+#include "core/lists.h"
 
 namespace voxrender {
 

@@ -96,7 +96,7 @@ glm::dmat3 toml_turn(const TomlValue& value, AngleUnit unit) {
 }
 
 const std::string& known_key(const TomlValue& value, const std::string& what, const Names& known) {
-    if (!has_name(known, value.name)) throw value.error(unknown_name(what, value.name, known));
+    if (!contains(known, value.name)) throw value.error(unknown_name(what, value.name, known));
     return value.name;
 }
 
@@ -109,7 +109,7 @@ Names known_names(const TomlValue& value, const std::string& what, const Names& 
     Names names;
     for (const TomlValue& item : value.children) {
         std::string name = known_name(item, what, known);
-        if (has_name(names, name)) throw item.error(quote(name) + " is listed twice");
+        if (contains(names, name)) throw item.error(quote(name) + " is listed twice");
         names.push_back(std::move(name));
     }
     return names;
@@ -117,14 +117,14 @@ Names known_names(const TomlValue& value, const std::string& what, const Names& 
 
 std::string known_joint_key(const TomlValue& value, const Names& known) {
     const std::string joint = role_joint(value.name);
-    return !has_name(known, value.name) && has_name(known, joint)
+    return !contains(known, value.name) && contains(known, joint)
                ? joint
                : known_key(value, "joint", known);
 }
 
 std::string known_joint(const TomlValue& value, const std::string& what, const Names& known) {
     const std::string joint = role_joint(value.text());
-    return !has_name(known, value.text()) && has_name(known, joint)
+    return !contains(known, value.text()) && contains(known, joint)
                ? joint
                : known_name(value, what, known);
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/color.h"
+#include "core/lists.h"
 #include "core/maths.h"
 #include "formats/toml.h"
-#include "rig/names.h"
 
 namespace voxrender {
 

@@ -10,7 +10,7 @@ namespace {
 
 CheckSubject supplying(const std::string& path, Names supplies,
                        const std::string& rig = "humanoid") {
-    const bool has_body = has_name(supplies, "torso");
+    const bool has_body = contains(supplies, "torso");
     return {.path = path,
             .from_folder = true,
             .rig = load_rig(rig),

@@ -20,6 +20,23 @@ class Manual(CommandTest):
                 words = shlex.split(example.replace("1024x1024", "64x64"), comments=True)
                 self.assertNotIn("warning:", self.voxrender(*words).stderr)
 
+    def test_the_examples_in_each_commands_help_run(self):
+        shutil.copytree(ROOT / "assets/examples/bee", self.folder, dirs_exist_ok=True)
+        (self.folder / "art").mkdir()
+        for name in ("hero.vox", "old.vox", "art/hero.vox"):
+            shutil.copy(WARDROBE / "corpo.vox", self.folder / name)
+        self.voxrender("old.vox", "-o", "old.png")
+        commands = re.findall(r"^  (\w+(?: model)?)  ", self.voxrender("--help").stdout, re.M)
+        self.assertGreater(len(commands), 15)
+        need_a_history = {"test", "approve", "merge", "store", "run"}
+        for command in commands:
+            usage = self.voxrender(*command.split(), "--help").stdout
+            examples = re.findall(r"^  voxrender (.*)", usage.split("Usage:")[0], re.M)
+            self.assertTrue(examples, command)
+            for example in examples * (command not in need_a_history):
+                with self.subTest(example):
+                    self.voxrender(*shlex.split(example))
+
     def test_every_option_of_every_command_is_described(self):
         manual = "".join(page.read_text() for page in PAGES)
         options = set(re.findall(r"--[a-z-]+", self.voxrender("--man").stdout.replace("\\-", "-")))

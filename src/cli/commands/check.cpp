@@ -86,9 +86,7 @@ int run_check(CheckArguments& given, const Reporter& reporter) {
     const std::string summary = "Checked " + check_summary(report);
     print_status(summary);
     if (!given.out.empty()) {
-        if (is_one_of(given.out, report.inputs)) {
-            throw Error(given.out, "it is an input of the check; give the picture another name");
-        }
+        protect_inputs(given.out, report.inputs);
         write_image(given.out, draw_findings(report.findings, summary));
     }
     const auto is_failure = [&](const Finding& one) { return fails(one, given.check.strict); };
@@ -99,21 +97,18 @@ int run_check(CheckArguments& given, const Reporter& reporter) {
 
 Command check_command() {
     const auto given = std::make_shared<CheckArguments>();
-    const auto add_path = [given](const OptionValue& value) {
-        given->check.paths.push_back(path_value(value));
-    };
     std::vector<Option> options = {
-        required(positional({.name = "paths",
-                             .value_name = "PATH",
-                             .help = "Models, or folders of them",
-                             .set = add_path,
-                             .repeats = true})),
-        with_letter('o', path_option("out", "FILE", "A picture of the findings", given->out)),
+        argument("PATH...", "Models, or folders of them", given->check.paths),
+        path_option("out", "FILE", "A picture of the findings", given->out),
         flag_option("json", "Print the findings as JSON", given->json),
         flag_option("github", "Print a GitHub Actions annotation for each too", given->github)};
-    std::ranges::move(check_options(given->check), std::back_inserter(options));
-    return {"check", "Find what would go wrong in the game, in files and in poses", options,
-            [given](const Reporter& reporter) { return run_check(*given, reporter); }};
+    append(options, check_options(given->check));
+    return {
+        "check",
+        "Find what would go wrong in the game, in files and in poses",
+        {"check art", "check hero.vox --clip walk -o findings.png", "check art --strict --json"},
+        options,
+        [given](const Reporter& reporter) { return run_check(*given, reporter); }};
 }
 
 }  // namespace voxrender

@@ -54,8 +54,7 @@ Model read_side(const Path& path, const ReadOptions& options, const Reporter& re
 int compare_models(const DiffArguments& given, const Path& first, const Path& second,
                    const Reporter& reporter) {
     if (!given.out.empty()) check_image_format(given.out);
-    if (is_one_of(given.out, std::array{first, second}))
-        throw Error(given.out, "this is one of the models to compare: choose another output");
+    protect_inputs(given.out, std::array{first, second});
     // A file's name seeds its grain, and a copy's name is no change to the model.
     ReadOptions old_options = given.read;
     if (old_options.as.empty() && extension_of(first) == extension_of(second))
@@ -113,7 +112,7 @@ void compare_for_git(DiffArguments given, const Reporter& reporter) {
 void list_for_git(const DiffArguments& given) {
     if (given.files.size() != 1) throw Error("--list", "it takes one file");
     const Path& path = given.files[0];
-    if (std::error_code absent; path != "-" && !std::filesystem::exists(path, absent))
+    if (path != "-" && !path_exists(path))
         throw Error(path, "cannot read it: there is no such file");
     try {
         std::ranges::for_each(model_lines(read_model(path, given.read, {})), print_line);
@@ -127,26 +126,25 @@ void list_for_git(const DiffArguments& given) {
 Command diff_command() {
     const auto given = std::make_shared<DiffArguments>();
     std::vector<Option> options = {
-        {.name = "files",
-         .value_name = "FILE",
-         .help = "The old and the new: two models, or two images",
-         .set = [given](const OptionValue& value) { given->files.emplace_back(value.text); },
-         .repeats = true,
-         .positional = true,
-         .required = true},
-        with_letter('o', path_option("out", "FILE", "A picture of the difference", given->out)),
+        argument("FILE...", "The old and the new: two models, or two images",
+                 [given](const OptionValue& value) { given->files.emplace_back(value.text); }),
+        path_option("out", "FILE", "A picture of the difference", given->out),
         flag_option("json", "The difference of two models as JSON", given->json),
         path_option("as", "PATH", "The model that both files are versions of", given->read.as),
         flag_option("git", "Take the words that git gives a diff command", given->git),
         flag_option("list", "Print one model as lines, for git's textconv", given->list)};
-    std::ranges::move(read_options(given->read), std::back_inserter(options));
-    std::ranges::move(tolerance_options(given->tolerance), std::back_inserter(options));
-    return {"diff", "Compare two models in voxels, or two images exactly", options,
-            [given](const Reporter& reporter) {
-                if (!given->git && !given->list) return compare_files(*given, reporter);
-                given->git ? compare_for_git(*given, reporter) : list_for_git(*given);
-                return exit_fine;
-            }};
+    append(options, read_options(given->read));
+    append(options, tolerance_options(given->tolerance));
+    return {
+        "diff",
+        "Compare two models in voxels, or two images exactly",
+        {"diff old.vox hero.vox", "diff old.vox hero.vox -o change.png", "diff old.png hero.png"},
+        options,
+        [given](const Reporter& reporter) {
+            if (!given->git && !given->list) return compare_files(*given, reporter);
+            given->git ? compare_for_git(*given, reporter) : list_for_git(*given);
+            return exit_fine;
+        }};
 }
 
 }  // namespace voxrender

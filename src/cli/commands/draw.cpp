@@ -13,8 +13,7 @@ namespace {
 
 void name_after_model(JobOptions& job) {
     const std::vector<Path>& files = job.subject.character.files;
-    std::error_code absent;
-    if (files.empty() || files[0] == "-" || std::filesystem::is_directory(files[0], absent)) {
+    if (files.empty() || files[0] == "-" || is_folder(files[0])) {
         throw Error("--out",
                     "it is required, unless there is a model file to name the picture after");
     }
@@ -37,7 +36,7 @@ int draw(JobOptions job, bool watching, const Reporter& reporter) {
         return exit_fine;
     }
     const std::vector<Path> inputs = named_inputs(job.subject);
-    if (std::ranges::count(inputs, Path("-")) > 0 ||
+    if (contains(inputs, Path("-")) ||
         (job.subject.character.files.empty() && job.subject.each.empty())) {
         throw Error("--watch",
                     "it needs a FILE or a folder to watch; standard input cannot be read twice");
@@ -45,38 +44,52 @@ int draw(JobOptions job, bool watching, const Reporter& reporter) {
     watch(job);
 }
 
-Command job_command(std::string name, std::string summary, JobKind kind) {
+Command job_command(JobKind kind, Command command) {
     const auto job = std::make_shared<JobOptions>(default_job(kind));
     const auto watching = std::make_shared<bool>();
-    std::vector<Option> options = command_options(*job);
-    std::ranges::find(options, "out", &Option::name)->required = kind != JobKind::render;
-    options.push_back(flag_option("watch", "Draw again whenever an input is saved", *watching));
-    return {.name = std::move(name),
-            .summary = std::move(summary),
-            .options = std::move(options),
-            .run = [job,
-                    watching](const Reporter& reporter) { return draw(*job, *watching, reporter); },
-            .isa = &job->light.settings.isa};
+    std::vector<Option>& options = command.options;
+    options = output_options(job->output);
+    find_named(options, "out")->required = kind != JobKind::render;
+    options.push_back(
+        argument("[FILE...]", "Models; several dress one character", job->subject.character.files));
+    append(options,
+           in_topic("Output",
+                    {flag_option("watch", "Draw again whenever an input is saved", *watching)}));
+    append(options, job_options(*job));
+    command.run = [job, watching](const Reporter& reporter) {
+        return draw(*job, *watching, reporter);
+    };
+    command.isa = &job->light.settings.isa;
+    return command;
 }
 
 }  // namespace
 
 Command render_command() {
-    return job_command("render",
-                       "Draw a strip of directions or views, or one for each model in a folder",
-                       JobKind::render);
+    return job_command(
+        JobKind::render,
+        {"render",
+         "Draw a strip of directions or views, or one for each model in a folder",
+         {"hero.vox -o hero.png", "hero.vox --view iso --look path --ground -o cover.png",
+          "hero.vox --clip walk --look pixel -s 1 -o walk.png --atlas walk.json"}});
 }
 
 Command sheet_command() {
-    return job_command("sheet",
-                       "Draw a labelled contact sheet, of every pose unless told otherwise",
-                       JobKind::sheet);
+    return job_command(
+        JobKind::sheet,
+        {"sheet",
+         "Draw a labelled contact sheet, of every pose unless told otherwise",
+         {"sheet hero.vox -o poses.png", "sheet hero.vox --pose rest --skin all -o skins.png",
+          "sheet --each art --fit each -o catalogue.png"}});
 }
 
 Command turntable_command() {
     return job_command(
-        "turntable", "Turn a model: .webp, .gif, .png, .mp4, .webm, or numbered frames in a folder",
-        JobKind::turntable);
+        JobKind::turntable,
+        {"turntable",
+         "Turn a model: .webp, .gif, .png, .mp4, .webm, or numbered frames in a folder",
+         {"turntable hero.vox -o hero.webp", "turntable hero.vox --clip walk --still -o walk.gif",
+          "turntable hero.vox --frames 8 -o frames"}});
 }
 
 }  // namespace voxrender

@@ -34,10 +34,9 @@ int run_export(const ExportOptions& options) {
 }  // namespace
 
 void write_new_table(const Path& out, std::string_view text) {
-    std::error_code absent;
     if (out.empty() || out == "-") {
         print_lines(text);
-    } else if (std::filesystem::is_regular_file(out, absent) && read_file(out) != text) {
+    } else if (is_file(out) && read_file(out) != text) {
         throw Error(out, "it exists and may hold your edits; remove it or choose another name");
     } else {
         write_file(out, text);
@@ -56,12 +55,12 @@ Command export_command() {
     return {
         .name = "export",
         .summary = "Write out a built-in table, to start your own from; see also export model",
-        .options = {required(positional({"table", "TABLE", "One of " + join(tables), set_table})),
+        .examples = {"export poses -o poses.toml", "export palette", "export rig --rig creature"},
+        .options = {argument("TABLE", "One of " + join(tables), set_table),
                     {"rig", "NAME", "Whose table: " + join(built_in_rig_names(), " (default) or "),
                      set_rig},
-                    with_letter('o',
-                                path_option("out", "FILE", "A new file (default: standard output)",
-                                            options->out))},
+                    path_option("out", "FILE", "A new file (default: standard output)",
+                                options->out)},
         .run = [options](const Reporter&) { return run_export(*options); }};
 }
 

@@ -54,10 +54,9 @@ int run_export_model(ExportModelOptions& options, const Reporter& reporter) {
         pose_character(character, moves, given.frames, cache, reporter));
     check_layer(subject.layer, character, *posed, reporter);
 
-    inputs.insert(inputs.end(), posed->files.begin(), posed->files.end());
-    inputs.insert(inputs.end(), posed->tables.begin(), posed->tables.end());
-    if (is_one_of(options.out, inputs))
-        throw Error(options.out, "it is an input, and is not overwritten");
+    append(inputs, posed->files);
+    append(inputs, posed->tables);
+    protect_inputs(options.out, inputs);
     const double own_scale = character.pieces[0].file->voxel_scale.value_or(usual_metres_a_voxel);
     const std::string bytes =
         format->encode({character,
@@ -68,9 +67,7 @@ int run_export_model(ExportModelOptions& options, const Reporter& reporter) {
                         one_recolor(subject, {.options = given, .posed = posed}, reporter),
                         options.metres_a_voxel.value_or(own_scale)});
     // A table or a model that people write by hand may have this name.
-    std::error_code absent;
-    if (format->poses_only && std::filesystem::is_regular_file(options.out, absent) &&
-        !is_solved_table(read_file(options.out))) {
+    if (format->poses_only && is_file(options.out) && !is_solved_table(read_file(options.out))) {
         throw Error(options.out,
                     "it exists and is not a table of solved poses; remove it or "
                     "choose another name");
@@ -86,26 +83,26 @@ Command export_model_command() {
     Command command{
         .name = "export model",
         .summary = "Write a character and its clips as glTF, or its poses as quaternions",
-        .options = {with_letter(
-                        'o', required(path_option("out", "OUT",
-                                                  "A .glb or .gltf file; .json or .toml for poses",
-                                                  options->out))),
-                    {"voxel-size", "METRES", "The side of a voxel (the model's scale, else 0.04)",
-                     [options](const OptionValue& value) {
-                         options->metres_a_voxel = number_value(value, 1e-4, 1000);
-                     }}},
+        .examples = {"export model hero.vox -o hero.glb",
+                     "export model hero.vox --clip walk,run -o hero.glb",
+                     "export model hero.vox -o poses.json"},
+        .options = {argument("FILE...", "Models; several dress one character",
+                             options->job.subject.character.files),
+                    required(path_option("out", "OUT",
+                                         "A .glb or .gltf file; .json or .toml for poses",
+                                         options->out)),
+                    number_option("voxel-size", "METRES",
+                                  "The side of a voxel (the model's scale, else 0.04)",
+                                  options->metres_a_voxel, 1e-4, 1000)},
         .run = [options](const Reporter& reporter) {
             return run_export_model(*options, reporter);
         }};
     CharacterOptions unused;
     Names wanted = names_of(character_options(unused));
-    wanted.insert(wanted.end(), usual_ramps.begin(), usual_ramps.end());
+    append(wanted, usual_ramps);
     wanted.insert(wanted.end(), {"recolor", "palette", "only", "hide", "front", "close-gaps",
                                  "frame", "own-clips"});
-    for (Option& option : command_options(options->job)) {
-        if (option.positional) command.options.insert(command.options.begin(), required(option));
-        if (has_name(wanted, option.name)) command.options.push_back(std::move(option));
-    }
+    append(command.options, options_named(job_options(options->job), wanted));
     return command;
 }
 

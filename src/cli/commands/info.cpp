@@ -44,7 +44,7 @@ Json point_json(glm::dvec3 point) {
 std::vector<std::string> ramp_names(const Model& model) {
     std::vector<std::string> names;
     for (const Material& material : model.materials) {
-        if (material.ramp.empty() || std::ranges::count(names, material.ramp) > 0) continue;
+        if (material.ramp.empty() || contains(names, material.ramp)) continue;
         names.push_back(material.ramp);
     }
     return names;
@@ -175,18 +175,16 @@ int run_info(const InfoOptions& options, const Reporter& reporter) {
 
 Command info_command() {
     const auto options = std::make_shared<InfoOptions>();
-    const auto set_frame = [options](const OptionValue& value) {
-        options->frame = whole_value(value, 0, max_model_frame);
-    };
     Command command{
         .name = "info",
         .summary = "Describe a model file: its objects, size, colours and animations",
-        .options = {required(positional(path_option(
-                        "file", "FILE", "A model file, or - for standard input", options->file))),
+        .examples = {"info hero.vox", "info hero.vox --json"},
+        .options = {argument("FILE", "A model file, or - for standard input", options->file),
                     flag_option("json", "Print JSON", options->json),
-                    {"frame", "N", "Which frame of a .vox animation (default 0)", set_frame}},
+                    whole_option("frame", "Which frame of a .vox animation (0)", options->frame, 0,
+                                 max_model_frame)},
         .run = [options](const Reporter& reporter) { return run_info(*options, reporter); }};
-    for (Option& option : read_options(options->read)) command.options.push_back(std::move(option));
+    append(command.options, read_options(options->read));
     return command;
 }
 

@@ -92,10 +92,9 @@ int run_list(ListOptions& options, const Reporter& reporter) {
 Command list_command() {
     const auto options = std::make_shared<ListOptions>();
     const auto add_word = [options](const OptionValue& value) {
-        std::error_code absent;
-        const bool is_file = value.text == "-" || Path(value.text).has_extension() ||
-                             std::filesystem::is_regular_file(value.text, absent);
-        if (is_file) {
+        const bool names_file =
+            value.text == "-" || Path(value.text).has_extension() || is_file(value.text);
+        if (names_file) {
             options->character.files.push_back(path_value(value));
         } else if (options->kind.empty()) {
             options->kind = kinds[choice_value(value, "list", kinds)];
@@ -106,19 +105,14 @@ Command list_command() {
     Command command{
         .name = "list",
         .summary = "Show the poses, clips, palettes, views and looks",
-        .options = {{.name = "what",
-                     .value_name = "WHAT",
-                     .help = "One list, a name a line: " + join(kinds) +
-                             ". Model files narrow it to what they have",
-                     .set = add_word,
-                     .repeats = true,
-                     .positional = true}},
+        .examples = {"list", "list poses", "list clips hero.vox"},
+        .options = {argument(
+            "[WHAT...]",
+            "One list, a name a line: " + join(kinds) + ". Model files narrow it to what they have",
+            add_word)},
         .run = [options](const Reporter& reporter) { return run_list(*options, reporter); }};
-    for (Option& option : character_options(options->character)) {
-        if (has_name({"rig", "poses", "assets", "package", "root"}, option.name)) {
-            command.options.push_back(std::move(option));
-        }
-    }
+    append(command.options, options_named(character_options(options->character),
+                                          {"rig", "poses", "assets", "package", "root"}));
     command.options.push_back(palette_option(options->character.palette));
     return command;
 }

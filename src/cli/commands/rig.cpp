@@ -20,9 +20,8 @@ void draw_parts(JobOptions job, const Reporter& reporter) {
     CharacterOptions& character = job.subject.character;
     character.dress.overlay = true;
     character.moves.poses = {rest_pose_name, "sword_shield/combo3/windup"};
-    job.camera.views = {*std::ranges::find(views, std::string_view("front"), &NamedView::name),
-                        *std::ranges::find(views, std::string_view("right"), &NamedView::name),
-                        *std::ranges::find(views, std::string_view("iso"), &NamedView::name)};
+    for (const char* view : {"front", "right", "iso"})
+        job.camera.views.push_back(*find_named(views, view));
     job.camera.fit_pixels = 400;
     job.light.settings.look = &parts_look;
     job.light.settings.outline.part_width = 1;
@@ -61,28 +60,20 @@ int run_rig(RigOptions options, const Reporter& reporter) {
 
 Command rig_command() {
     const auto options = std::make_shared<RigOptions>();
-    const auto add_file = [options](const OptionValue& value) {
-        options->picture.subject.character.files.push_back(path_value(value));
-    };
     Command command{
         .name = "rig",
         .summary = "Guess the rig of a humanoid, to use with --rig or to edit",
-        .options = {required(positional({.name = "file",
-                                         .value_name = "FILE",
-                                         .help = "A model, or one file for each of its parts",
-                                         .set = add_file,
-                                         .repeats = true})),
-                    with_letter(
-                        'o', path_option("out", "RIG.toml", "A new file (default: standard output)",
-                                         options->out)),
+        .examples = {"rig hero.vox", "rig hero.vox -o rig.toml --picture parts.png"},
+        .options = {argument("FILE...", "A model, or one file for each of its parts",
+                             options->picture.subject.character.files),
+                    path_option("out", "RIG.toml", "A new file (default: standard output)",
+                                options->out),
                     path_option("picture", "FILE", "Also draw the parts and their pivots",
                                 options->picture.output.picture)},
         .run = [options](const Reporter& reporter) { return run_rig(*options, reporter); },
         .isa = &options->picture.light.settings.isa};
-    for (Option& option : job_options(options->picture)) {
-        if (has_name({"front", "package", "root"}, option.name))
-            command.options.push_back(std::move(option));
-    }
+    append(command.options,
+           options_named(job_options(options->picture), {"front", "package", "root"}));
     return command;
 }
 

@@ -24,11 +24,11 @@ struct SuiteArguments {
 };
 
 Option suite_option(Path& target) {
-    return required(positional(path_option("suite", "SUITE", "The suite's TOML file", target)));
+    return argument("SUITE", "The suite's TOML file", target);
 }
 
 Option out_folder_option(const std::string& help, Path& target) {
-    return required(with_letter('o', path_option("out", "DIR", help, target)));
+    return required(path_option("out", "DIR", help, target));
 }
 
 Option jobs_option(std::vector<std::string>& target) {
@@ -84,18 +84,18 @@ void print_approval(const Approval& approval, const ApproveOptions& options) {
 Command init_command() {
     const auto assets = std::make_shared<Path>();
     const auto suite = std::make_shared<Path>("suite.toml");
-    return {
-        "init",
-        "Write a starter suite for a folder of assets",
-        {required(positional(path_option("folder", "DIR", "The folder of models", *assets))),
-         with_letter('o', path_option("out", "SUITE", "The file to write (suite.toml)", *suite))},
-        [assets, suite](const Reporter&) {
-            const std::size_t jobs = write_starter_suite(*assets, *suite);
-            print_status(fmt::format("wrote {} with {}\n  next: voxrender test {} --out report",
-                                     suite->string(), counted(jobs, "job"),
-                                     shell_word(suite->generic_string())));
-            return exit_fine;
-        }};
+    return {"init",
+            "Write a starter suite for a folder of assets",
+            {"init art"},
+            {argument("DIR", "The folder of models", *assets),
+             path_option("out", "SUITE", "The file to write (suite.toml)", *suite)},
+            [assets, suite](const Reporter&) {
+                const std::size_t jobs = write_starter_suite(*assets, *suite);
+                print_status(fmt::format("wrote {} with {}\n  next: voxrender test {} --out report",
+                                         suite->string(), counted(jobs, "job"),
+                                         shell_word(suite->generic_string())));
+                return exit_fine;
+            }};
 }
 
 Command test_command() {
@@ -104,6 +104,8 @@ Command test_command() {
     return {
         .name = "test",
         .summary = "Compare a suite's cells with their goldens",
+        .examples = {"test suite.toml --out report", "test suite.toml --against main --out report",
+                     "test suite.toml --shard 1/2 --out first"},
         .options = {suite_option(given->suite),
                     out_folder_option("Where the report and the changed pictures go", test.out),
                     jobs_option(test.jobs),
@@ -128,52 +130,42 @@ Command merge_command() {
     const auto given = std::make_shared<SuiteArguments>();
     std::vector<Path>& shards = given->shards;
     Path& out = given->test.out;
-    return {
-        .name = "merge",
-        .summary = "Join the shards of a test into one report",
-        .options = {{.name = "shards",
-                     .value_name = "SHARD",
-                     .help = "The output folder of each `test --shard`",
-                     .set = [&shards](
-                                const OptionValue& value) { shards.push_back(path_value(value)); },
-                     .repeats = true,
-                     .positional = true,
-                     .required = true},
-                    out_folder_option("Where the whole report goes", out)},
-        .run = [given,
-                &out](const Reporter&) { return conclude(merge_shards(given->shards, out), out); },
-        .clear_stale =
-            [&shards, &out] {
-                if (!is_one_of(out, shards)) clear_reports(out);
-            }};
+    return {.name = "merge",
+            .summary = "Join the shards of a test into one report",
+            .examples = {"merge first second --out report"},
+            .options = {argument("SHARD...", "The output folder of each `test --shard`", shards),
+                        out_folder_option("Where the whole report goes", out)},
+            .run = [given, &out](
+                       const Reporter&) { return conclude(merge_shards(given->shards, out), out); },
+            .clear_stale =
+                [&shards, &out] {
+                    if (!is_one_of(out, shards)) clear_reports(out);
+                }};
 }
 
 Command approve_command() {
     const auto given = std::make_shared<SuiteArguments>();
     ApproveOptions& options = given->approve;
-    return {"approve",
-            "Make a test's pictures the goldens",
-            {suite_option(given->suite),
-             {.name = "cells",
-              .value_name = "GLOB",
-              .help = "Only these jobs or cells, as in 'poses/katana/*'",
-              .set = [&options](const OptionValue& value) { options.globs.push_back(value.text); },
-              .repeats = true,
-              .positional = true},
-             required(path_option("from", "DIR", "The folder that `test` or `merge` wrote",
-                                  options.from)),
-             {.name = "file",
-              .value_name = "PATH",
-              .help = "Only the cells that changed through this file alone, or these files",
-              .set = [&options](const OptionValue& value) { options.files.push_back(value.text); },
-              .repeats = true},
-             flag_option("prune", "Also delete the goldens that the suite no longer makes",
-                         options.prune),
-             flag_option("dry-run", "List what would change, and change nothing", options.dry_run)},
-            [given, &options](const Reporter& reporter) {
-                print_approval(approve(read_suite(given->suite), options, reporter), options);
-                return exit_fine;
-            }};
+    return {
+        "approve",
+        "Make a test's pictures the goldens",
+        {"approve suite.toml --from report", "approve suite.toml --from report --file art/hero.vox",
+         "approve suite.toml --from report --prune --dry-run"},
+        {suite_option(given->suite),
+         argument("[GLOB...]", "Only these jobs or cells, as in 'poses/katana/*'",
+                  [&options](const OptionValue& value) { options.globs.push_back(value.text); }),
+         required(
+             path_option("from", "DIR", "The folder that `test` or `merge` wrote", options.from)),
+         repeating({"file", "PATH",
+                    "Only the cells that changed through this file alone, or these files",
+                    [&options](const OptionValue& value) { options.files.push_back(value.text); }}),
+         flag_option("prune", "Also delete the goldens that the suite no longer makes",
+                     options.prune),
+         flag_option("dry-run", "List what would change, and change nothing", options.dry_run)},
+        [given, &options](const Reporter& reporter) {
+            print_approval(approve(read_suite(given->suite), options, reporter), options);
+            return exit_fine;
+        }};
 }
 
 Command store_command() {
@@ -184,8 +176,8 @@ Command store_command() {
     };
     return {"store",
             "Keep a suite's goldens as sources or as images",
-            {suite_option(*suite),
-             required(positional({"store", "sources|images", "Where they go", choose}))},
+            {"store suite.toml images"},
+            {suite_option(*suite), argument("sources|images", "Where they go", choose)},
             [suite, store](const Reporter& reporter) {
                 const FileChanges files = change_store(read_suite(*suite), Store(*store), reporter);
                 print_status(fmt::format("the goldens are kept as {}; {} written, {} deleted",
@@ -200,6 +192,7 @@ Command run_command() {
     Path& out = given->test.out;
     return {.name = "run",
             .summary = "Render a suite's jobs, with a gallery page",
+            .examples = {"run suite.toml --out gallery"},
             .options = {suite_option(given->suite),
                         out_folder_option("Where the pictures and index.html go", out),
                         jobs_option(given->test.jobs)},

@@ -22,12 +22,11 @@ struct TextureOptions {
 std::vector<const Texture*> chosen_textures(const Model& file, const TextureOptions& options) {
     const std::vector<std::string> names = names_of(file.textures);
     for (const std::string& name : options.surfaces) {
-        if (std::ranges::count(names, name) == 0)
-            throw Error("--surface", unknown_name("surface", name, names));
+        if (!contains(names, name)) throw Error("--surface", unknown_name("surface", name, names));
     }
     std::vector<const Texture*> chosen;
     for (const Texture& texture : file.textures) {
-        if (options.surfaces.empty() || std::ranges::count(options.surfaces, texture.name) > 0)
+        if (options.surfaces.empty() || contains(options.surfaces, texture.name))
             chosen.push_back(&texture);
     }
     if (chosen.empty())
@@ -55,7 +54,7 @@ int run_texture(const TextureOptions& options, const Reporter& reporter) {
     inputs.push_back(options.file);
     for (const Texture* texture : chosen_textures(file, options)) {
         const Path out = output_path(options.out, texture->name);
-        if (is_one_of(out, inputs)) throw Error(out, "it is an input, and is not overwritten");
+        protect_inputs(out, inputs);
         const Image& image = texture->image;
         if (extension_of(out) == ".png") {
             // A canvas would drop the colour that an atlas keeps under zero alpha.
@@ -74,17 +73,16 @@ Command texture_command() {
     Command command{
         .name = "texture",
         .summary = "Write the texture atlas of an Ashfox model",
-        .options =
-            {required(positional(path_option(
-                 "file", "FILE", "An .ashfox asset, or - for standard input", options->file))),
-             required(with_letter(
-                 'o', path_option("out", "OUT",
-                                  "The picture to write; {surface} in it gives one a surface",
-                                  options->out))),
-             list_option("surface", "NAME,...", "Which surfaces (default: all that the model uses)",
-                         options->surfaces)},
+        .examples = {"texture bee.ashfox -o 'bee-{surface}.png'"},
+        .options = {argument("FILE", "An .ashfox asset, or - for standard input", options->file),
+                    required(path_option(
+                        "out", "OUT", "The picture to write; {surface} in it gives one a surface",
+                        options->out)),
+                    list_option("surface", "NAME,...",
+                                "Which surfaces (default: all that the model uses)",
+                                options->surfaces)},
         .run = [options](const Reporter& reporter) { return run_texture(*options, reporter); }};
-    for (Option& option : read_options(options->read)) command.options.push_back(std::move(option));
+    append(command.options, read_options(options->read));
     return command;
 }
 

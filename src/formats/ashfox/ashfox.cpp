@@ -87,8 +87,7 @@ void bind_port(Assembly& assembly, const Statement& port, const Expression& give
     Surface& surface = assembly.surfaces.at(&bound);
     require_contract(start_of(given), title_of(bound), *surface.contract->declaration, needed);
     instance.surface_ports[name] = &surface;
-    if (std::ranges::count(assembly.bound_surfaces, &surface) == 0)
-        assembly.bound_surfaces.push_back(&surface);
+    if (!contains(assembly.bound_surfaces, &surface)) assembly.bound_surfaces.push_back(&surface);
 }
 
 Instance read_use(Assembly& assembly, const Statement& use) {

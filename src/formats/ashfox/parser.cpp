@@ -127,7 +127,7 @@ Expression parse_expression(Parser& parser, std::size_t level) {
         {{"==", "!="}, {"<", "<=", ">", ">="}, {"+", "-"}, {"*", "/", "%"}}};
     if (level == loosest_first.size()) return parse_operand(parser);
     Expression left = parse_expression(parser, level + 1);
-    while (std::ranges::count(loosest_first[level], parser.peek().text) > 0) {
+    while (contains(loosest_first[level], parser.peek().text)) {
         left = applied(Kind::binary, parser.take(), std::move(left));
         add_operand(left, parse_expression(parser, level + 1));
     }
@@ -156,7 +156,7 @@ struct Mismatch {
     void note(std::size_t at, const Words& choices) {
         if (at > position) *this = {at, {}};
         for (const std::string& word : choices) {
-            if (at == position && std::ranges::count(wanted, word) == 0) wanted.push_back(word);
+            if (at == position && !contains(wanted, word)) wanted.push_back(word);
         }
     }
 };
@@ -177,7 +177,7 @@ bool parse_heading(Parser& parser, const Form& form, Statement& statement, Misma
                 return false;
             }
             statement.names.push_back(parser.take());
-        } else if (std::ranges::count(choices, token.text) > 0) {
+        } else if (contains(choices, token.text)) {
             if (choices.size() > 1) statement.names.push_back(token);
             ++parser.next;
         } else {
@@ -214,7 +214,7 @@ void parse_property(Parser& parser, const Words& accepted, std::set<std::string_
     if (accepted.empty()) {
         fail(name, "{} takes no properties; found {}", title_of(block), shown(name));
     }
-    if (accepted.front() != "*" && std::ranges::count(accepted, name.text) == 0) {
+    if (accepted.front() != "*" && !contains(accepted, name.text)) {
         fail(name, unknown_name(fmt::format("{} property", block.kind), name.text, accepted));
     }
     if (!given.insert(name.text).second) {
@@ -259,7 +259,7 @@ void parse_block(Parser& parser, const Words& properties, Statement& block) {
             parse_property(parser, properties, given, block);
             continue;
         }
-        const bool known = std::ranges::count(properties, first.text) > 0;
+        const bool known = contains(properties, first.text);
         if (first.kind == TokenKind::name && (known || properties == Words{"*"})) {
             mismatch.note(parser.next + 1, {"="});
         }

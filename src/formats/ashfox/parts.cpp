@@ -69,7 +69,7 @@ Shape plane_shape(const Picture& picture, bool double_sided) {
     Shape shape = blank_shape({picture.size(), 0});
     paint_side(shape, front_side, side_axes[front_side], picture);
     if (double_sided) paint_side(shape, back_side, side_axes[front_side], picture);
-    shape.boxes.front().cut_out = std::ranges::count(shape.texels, 0) > 0;
+    shape.boxes.front().cut_out = contains(shape.texels, 0);
     return shape;
 }
 
@@ -113,7 +113,7 @@ std::vector<Piece> pieces_of(const Solid& solid) {
         }
     }
     Box& box = cube.boxes.front();
-    box.cut_out = std::ranges::count(cube.texels, 0) > 0;
+    box.cut_out = contains(cube.texels, 0);
     box.two_sided = box.cut_out && double_sided;
     pieces.front().shape = std::make_shared<Shape>(std::move(cube));
     return pieces;

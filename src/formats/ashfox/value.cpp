@@ -195,8 +195,8 @@ constexpr std::array<NamedType, 14> types = {{
 }  // namespace
 
 Type type_named(const Token& at, const std::string& name) {
-    const auto* const found = std::ranges::find(types, name, &NamedType::name);
-    if (found == types.end()) fail(at, unknown_name("type", name, names_of(types)));
+    const auto* const found = find_named(types, name);
+    if (found == nullptr) fail(at, unknown_name("type", name, names_of(types)));
     return found->type;
 }
 
@@ -310,8 +310,8 @@ Value operator_value(const Token& token, Value left, Value right) {
 }
 
 Value function_value(const Token& token, std::vector<Value> arguments) {
-    const auto* const function = std::ranges::find(functions, token.text, &Function::name);
-    if (function == functions.end()) {
+    const auto* const function = find_named(functions, token.text);
+    if (function == nullptr) {
         fail(token, unknown_name("function", token.text, names_of(functions)));
     }
     if (arguments.size() != function->arguments) {

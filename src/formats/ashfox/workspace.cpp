@@ -63,7 +63,7 @@ Path locate_import(const Loader& loader, const Module& importer, const Token& to
 const Module& import_module(Loader& loader, const Module& importer, const Token& token) {
     const Path path_in_root = locate_import(loader, importer, token);
     if (const auto known = loader.by_path.find(path_in_root); known != loader.by_path.end()) {
-        if (std::ranges::count(loader.importers, known->second) > 0) {
+        if (contains(loader.importers, known->second)) {
             fail(token, shown(token) + " is still being imported; imports cannot form a cycle");
         }
         return *known->second;

@@ -49,7 +49,7 @@ struct GltfFolder {
             throw Error(files[0], "its buffer " + quote(uri) +
                                       " is outside its folder; move it there, or save as .glb");
         }
-        if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
+        if (!is_file(path))
             throw Error(files[0], "its buffer " + quote(uri) + " is not a file beside it");
         return read(path);
     }
@@ -102,7 +102,7 @@ tinygltf::Model parse_gltf(const Path& path, GltfFolder& folder) {
                     "it is not a whole glTF 2.0 file: " +
                         printable(fault.substr(0, std::min<std::size_t>(200, fault.find('\n')))));
     }
-    if (std::ranges::count(model.extensionsRequired, "EXT_meshopt_compression") > 0)
+    if (contains(model.extensionsRequired, "EXT_meshopt_compression"))
         throw Error(path, "it is packed with meshopt; save it without compression");
     return model;
 }

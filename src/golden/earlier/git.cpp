@@ -102,7 +102,7 @@ void export_commit(const Path& work_tree, const std::string& commit, const Path&
     for (TreeEntry& entry : list_tree(work_tree, commit, to)) {
         std::error_code absent;
         if (entry.mode == submodule_mode) {
-            if (!fs::exists(work_tree / entry.name / ".git", absent)) continue;
+            if (!path_exists(work_tree / entry.name / ".git")) continue;
             export_commit(work_tree / entry.name, entry.object, entry.place, wanted);
         } else if ((entry.mode == link_mode || wanted(entry.place)) &&
                    !fs::exists(fs::symlink_status(entry.place, absent))) {

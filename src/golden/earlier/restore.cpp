@@ -42,11 +42,10 @@ TestedJob plan_origin(const Suite& suite, const Origin& origin, const Manifest& 
     // The job may name a model that these cells do not show, such as another set's weapon. Any
     // version of that will do.
     const auto cannot_supply = [&](const Path& file) {
-        std::error_code absent;
-        if (std::filesystem::exists(file, absent)) return false;
+        if (path_exists(file)) return false;
         const std::string name = input_name(earlier, file);
         const Path current = input_path(suite, name);
-        if (!std::filesystem::exists(current, absent)) return true;
+        if (!path_exists(current)) return true;
         write_file(place_under(top.path, home, name), read_file(current));
         return false;
     };

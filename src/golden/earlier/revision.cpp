@@ -95,7 +95,7 @@ EarlierSuite suite_at_revision(const Suite& suite, const std::string& revision, 
         return place == file ||
                (may_be_found(place) && place.parent_path().filename() != ".sources");
     });
-    if (std::error_code absent; !std::filesystem::exists(spelled_as_on_disk(file), absent)) {
+    if (!path_exists(spelled_as_on_disk(file))) {
         note(reporter, suite.file, "it is not in " + quote(revision) + ", so every cell is new");
         return {work_tree, top, {.file = file}};
     }

@@ -85,8 +85,7 @@ std::string built_in_page(const std::string& name, const std::vector<std::string
 
 std::string report_html(const Results& results, const Path& out) {
     std::size_t room = max_embedded_bytes;
-    std::error_code absent;
-    const bool drawn = std::filesystem::exists(out / findings_picture, absent);
+    const bool drawn = path_exists(out / findings_picture);
     Json data = {{"suite", results.suite},
                  {"passed", passed(results)},
                  {"verdict", verdict(results)},

@@ -39,9 +39,8 @@ std::vector<Failure> failures(const Results& results) {
 
 std::vector<Failure> failures_of(const std::vector<Failure>& failed, const FileResult& file) {
     std::vector<Failure> found;
-    std::ranges::copy_if(failed, std::back_inserter(found), [&](Failure failure) {
-        return std::ranges::count(failure.cell->files, file.path) > 0;
-    });
+    std::ranges::copy_if(failed, std::back_inserter(found),
+                         [&](Failure failure) { return contains(failure.cell->files, file.path); });
     return found;
 }
 

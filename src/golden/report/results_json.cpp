@@ -225,8 +225,7 @@ std::string results_json(const Results& results) {
 
 Results read_results(const Path& folder) {
     const Path path = folder / results_file;
-    std::error_code absent;
-    if (!std::filesystem::exists(path, absent)) {
+    if (!path_exists(path)) {
         throw Error(folder,
                     "there is no results.json in it: name the folder that `voxrender test` wrote "
                     "with --out, unpacked if it was downloaded");

@@ -30,8 +30,7 @@ std::string copy_name(const std::string& name, const std::string& hash) {
 std::optional<std::string> bytes_with_hash(const std::optional<Path>& file,
                                            const std::string& hash) {
     if (from_hex(hash) == content_digest("")) return "";
-    std::error_code absent;
-    if (!file || !std::filesystem::is_regular_file(*file, absent)) return std::nullopt;
+    if (!file || !is_file(*file)) return std::nullopt;
     std::string bytes = read_file(*file);
     if (content_digest(bytes) != from_hex(hash)) return std::nullopt;
     return bytes;

@@ -55,7 +55,7 @@ Explanation explain(const Traits& before, const Traits& after) {
     Explanation explanation{.parts = changed_parts(before, after)};
     const auto some_part = [&](const char* aspect) {
         return std::ranges::any_of(explanation.parts, [&](const PartChange& part) {
-            return std::ranges::count(part.aspects, aspect) > 0;
+            return contains(part.aspects, aspect);
         });
     };
     const auto changed = [&](const std::string& key) {

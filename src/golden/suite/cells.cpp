@@ -177,7 +177,7 @@ void trace_origins(const Suite& suite, const SuiteJob& job, const JobOptions& pa
             for (const Path& file : files) add_input(shown, file);
             std::vector<std::string> models = origin.each;
             for (const auto& [name, hash] : shown) {
-                if (std::ranges::count(origin.each, name) == 0) models.push_back(name);
+                if (!contains(origin.each, name)) models.push_back(name);
             }
             if (!origin.each.empty() || shown != named) origin.group = group_name(models);
             origin.files.merge(shown);

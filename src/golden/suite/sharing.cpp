@@ -22,11 +22,9 @@ void add_toml_files(const Path& folder, int depth, std::vector<Path>& files) {
         return;  // It is no input, only a place to look.
     }
     for (const Path& entry : entries) {
-        std::error_code absent;
-        if (extension_of(entry) == ".toml" && std::filesystem::is_regular_file(entry, absent)) {
+        if (extension_of(entry) == ".toml" && is_file(entry)) {
             files.push_back(entry);
-        } else if (depth > 0 && !entry.filename().string().starts_with('.') &&
-                   std::filesystem::is_directory(entry, absent)) {
+        } else if (depth > 0 && !entry.filename().string().starts_with('.') && is_folder(entry)) {
             add_toml_files(entry, depth - 1, files);
         }
     }
@@ -84,7 +82,7 @@ std::vector<Sharer> OtherSuites::in_folder(const GoldenFolder& goldens, const Ma
         if (other.failure && (listed || (mentions("[[job]]") && mentions(manifest.job)))) {
             throw cannot_tell(*other.failure, std::filesystem::proximate(file));
         }
-        if (!other.suite || std::ranges::count(sharers, &*other.suite, &Sharer::suite) > 0) return;
+        if (!other.suite || contains(sharers, &*other.suite, &Sharer::suite)) return;
         for (const SuiteJob& job : other.suite->jobs) {
             if (folded(job_folder(root, job.name).folder) != folded(goldens.folder)) continue;
             sharers.push_back({&*other.suite, &job});
@@ -93,8 +91,7 @@ std::vector<Sharer> OtherSuites::in_folder(const GoldenFolder& goldens, const Ma
     bool all_found = !manifest.suites.empty();
     for (const std::string& name : manifest.suites) {
         const Path file = spelled_as_on_disk((root / name).lexically_normal());
-        std::error_code absent;
-        if (std::filesystem::is_regular_file(file, absent)) {
+        if (is_file(file)) {
             consider(file, true);
         } else {
             all_found = false;

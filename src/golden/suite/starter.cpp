@@ -76,8 +76,7 @@ bool has_own_clips(const Path& model) {
 }  // namespace
 
 std::size_t write_starter_suite(const Path& assets, const Path& suite) {
-    std::error_code absent;
-    if (fs::exists(suite, absent)) {
+    if (path_exists(suite)) {
         throw Error(suite, "it exists already: delete it, or name another file with --out");
     }
     const std::vector<Path> models = models_under(assets);

@@ -70,7 +70,7 @@ SuiteJob read_job(const TomlValue& table, const Path& folder) {
             default_job(JobKind(command->choice("command", {"render", "sheet", "turntable"})));
     }
     std::vector<Option> keys = job_options(options);
-    std::ranges::move(tolerance_options(job.tolerance), std::back_inserter(keys));
+    append(keys, tolerance_options(job.tolerance));
     apply_options(table, keys, folder, {"name", "command", "files", "out", "atlas"});
     if (const TomlValue* files = table.find("files"))
         options.subject.character.files = paths_in(*files, folder);

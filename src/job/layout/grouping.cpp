@@ -53,12 +53,12 @@ void name_cell(const Plan& plan, const Naming& naming, RowCell& named) {
     for (const std::size_t axis : naming.varying) {
         if (axis == naming.pose_axis || cell.place[axis] < 0) continue;
         const std::string value = short_value(plan.axes[axis], cell.place[axis]);
-        const bool is_file = plan.axes[axis].kind < AxisKind::pose;
-        const bool outside_poses = is_file || naming.across == naming.pose_axis;
+        const bool of_file = plan.axes[axis].kind < AxisKind::pose;
+        const bool outside_poses = of_file || naming.across == naming.pose_axis;
         if (naming.sections && outside_poses && axis != naming.across) {
             title.push_back(value);
         } else {
-            (is_file ? named.label : details).push_back(value);
+            (of_file ? named.label : details).push_back(value);
         }
     }
     // "katana/combo1/impact" is of the set "katana" and the move "katana/combo1".
@@ -71,7 +71,7 @@ void name_cell(const Plan& plan, const Naming& naming, RowCell& named) {
         named.move = pose.substr(0, slash);
         pose.erase(0, slash + 1);
     }
-    if (naming.varying.empty() || std::ranges::count(naming.varying, naming.pose_axis) > 0) {
+    if (naming.varying.empty() || contains(naming.varying, naming.pose_axis)) {
         named.label.push_back(pose);
     }
     if (!details.empty()) named.label.push_back(join(details, dot));
@@ -118,8 +118,8 @@ std::vector<RowCell> group_cells(const Plan& plan, std::span<const std::size_t> 
         return false;
     });
 
-    naming.sections = options.labelled() && !options.columns &&
-                      std::ranges::count(naming.varying, naming.pose_axis) > 0;
+    naming.sections =
+        options.labelled() && !options.columns && contains(naming.varying, naming.pose_axis);
     naming.moves = naming.sections && naming.across == naming.pose_axis;
     std::size_t sections = 0;
     std::vector<RowCell> named = named_cells(plan, naming, order, sections);

@@ -131,8 +131,8 @@ enum class JobKind : std::uint8_t { render, sheet, turntable };
 // The options that say what is drawn and how it is laid out; `job` must outlive them.
 [[nodiscard]] std::vector<Option> job_options(JobOptions& job);
 
-// Those, and the ones that only a command line has: the FILEs, --out and --atlas.
-[[nodiscard]] std::vector<Option> command_options(JobOptions& job);
+// Where it goes, which only a command line says.
+[[nodiscard]] std::vector<Option> output_options(OutputOptions& output);
 
 // Throws if some of the options cannot be used together, or one lacks another.
 void refuse_conflicts(const JobOptions& job);

@@ -8,8 +8,7 @@ std::optional<Path> apply_project_defaults(CharacterOptions& character) {
     const Path first = character.files.empty() ? "./model.vox" : character.files[0];
     const Path folder = assets_folder(first, character.dress).value_or(first.parent_path());
     const Path file = folder / "voxrender.toml";
-    std::error_code absent;
-    if (!std::filesystem::exists(file, absent)) return std::nullopt;
+    if (!path_exists(file)) return std::nullopt;
 
     const TomlValue table = read_toml(file);
     table.allow_keys({"face", "palette", "poses", "rig"});

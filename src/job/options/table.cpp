@@ -6,25 +6,6 @@
 namespace voxrender {
 namespace {
 
-template <class Target>
-Option number_option(std::string name, std::string value_name, std::string help, Target& target,
-                     double least, double most) {
-    return {
-        std::move(name), std::move(value_name), std::move(help),
-        [&target, least, most](const OptionValue& v) { target = number_value(v, least, most); }};
-}
-
-template <class Target>
-Option whole_option(std::string name, std::string help, Target& target, int least, int most) {
-    return {std::move(name), "N", std::move(help),
-            [&target, least, most](const OptionValue& v) { target = whole_value(v, least, most); }};
-}
-
-Option repeating(Option option) {
-    option.repeats = true;
-    return option;
-}
-
 // The two sides of "NAME=VALUE".
 std::pair<std::string, OptionValue> assignment(const OptionValue& value, const std::string& form) {
     const std::size_t equals = value.text.find('=');
@@ -161,20 +142,18 @@ std::vector<Option> camera_options(CameraOptions& camera) {
                                choice_value({name, value.where}, "view", names_of(views))));
                        }
                    }}),
-        with_letter('d', whole_option("dirs", "Directions (8; 1 on a sheet or with --view)",
-                                      camera.dirs, 1, 3600)),
+        whole_option("dirs", "Directions (8; 1 on a sheet or with --view)", camera.dirs, 1, 3600),
         noting(number_option("angle", "DEG", "The first direction; 0 shows the front",
                              camera.angle_degrees, -3600, 3600),
                camera.angle_chosen),
-        with_letter('e', number_option("elevation", "DEG", "90 is straight down (35)",
-                                       camera.elevation_degrees, -90, 90)),
+        number_option("elevation", "DEG", "90 is straight down (35)", camera.elevation_degrees, -90,
+                      90),
         number_option("roll", "DEG", "Turn the picture anticlockwise", camera.roll_degrees, -360,
                       360),
         number_option("fov", "DEG", "Perspective: the angle that the model spans",
                       camera.fov_degrees, 1, 120),
         list_option("focus", "GLOB,...", "Frame only these parts or layers", camera.focus),
-        with_letter('s',
-                    number_option("scale", "PX", "Pixels a voxel (4)", camera.scale, 0.01, 1024)),
+        number_option("scale", "PX", "Pixels a voxel (4)", camera.scale, 0.01, 1024),
         {"size", "WxH", "A cell's size; without --scale, the model is fitted to it",
          [&](const OptionValue& value) { camera.size = size_value(value); }},
         {"fit", "all|each", "One scale for all models, or each fills its cell (of 192)",
@@ -299,7 +278,7 @@ std::vector<Option> character_options(CharacterOptions& character) {
              dress.rig = file ? path_value(value).string() : value.text;
          }},
         path_option("face", "FILE", "The face to wear when no FILE brings one", dress.face)};
-    std::ranges::move(read_options(dress.read), std::back_inserter(options));
+    append(options, read_options(dress.read));
     return options;
 }
 
@@ -317,15 +296,16 @@ JobOptions default_job(JobKind kind) {
 }
 
 std::vector<Option> job_options(JobOptions& job) {
-    std::vector<Option> options;
-    for (const auto& group :
-         {camera_options(job.camera), character_options(job.subject.character),
-          model_options(job.subject), color_options(job.subject), light_options(job.light),
-          outline_options(job.light.settings.outline), layout_options(job.layout)}) {
-        options.insert(options.end(), group.begin(), group.end());
-    }
-    options.push_back(whole_option("quality", "1 to 100, for JPEG, video and WebP (else lossless)",
-                                   job.output.quality, 1, 100));
+    std::vector<Option> options = in_topic(
+        "Output", {whole_option("quality", "1 to 100, for JPEG, video and WebP (else lossless)",
+                                job.output.quality, 1, 100)});
+    append(options, in_topic("Camera", camera_options(job.camera)));
+    append(options, in_topic("Light", light_options(job.light)));
+    append(options, in_topic("Character", character_options(job.subject.character)));
+    append(options, in_topic("Models", model_options(job.subject)));
+    append(options, in_topic("Recolors", color_options(job.subject)));
+    append(options, in_topic("Outlines", outline_options(job.light.settings.outline)));
+    append(options, in_topic("Layout", layout_options(job.layout)));
     return options;
 }
 
@@ -374,32 +354,23 @@ void refuse_conflicts(const JobOptions& job) {
            "trimmed cells are packed, not in columns; leave out --columns");
 }
 
-std::vector<Option> command_options(JobOptions& job) {
-    std::vector<Option> options = job_options(job);
-    const auto add_file = [&](const OptionValue& v) {
-        job.subject.character.files.push_back(path_value(v));
-    };
-    options.insert(
-        options.begin(),
-        {positional(repeating({"files", "FILE", "Models; several dress one character", add_file})),
-         with_letter(
-             'o',
-             path_option("out", "OUT",
-                         "The picture (for render, the model's name with .png); {file}, {pose}, "
-                         "{view}, {tier}, {hair}, {skin} or {frame} in it splits it into files",
-                         job.output.picture)),
+std::vector<Option> output_options(OutputOptions& output) {
+    return in_topic(
+        "Output",
+        {path_option("out", "OUT",
+                     "The picture; {file}, {pose}, {view}, {frame} or {tier} in it splits it",
+                     output.picture),
          path_option("atlas", "FILE.json", "Write where each cell is; a .tres is for Godot",
-                     job.output.atlas),
+                     output.atlas),
          {"atlas-format", "NAME", "aseprite, pixi or godot (aseprite)",
           [&](const OptionValue& value) {
-              job.output.atlas_format =
+              output.atlas_format =
                   AtlasFormat(choice_value(value, "atlas format", {"aseprite", "pixi", "godot"}));
           }},
          flag_option("bleed", "Spread colours under clear pixels, against dark halos",
-                     job.output.bleed),
+                     output.bleed),
          flag_option("number-frames", "Name the atlas's frames 0, 1, 2, for Aseprite loaders",
-                     job.output.number_frames)});
-    return options;
+                     output.number_frames)});
 }
 
 }  // namespace voxrender

@@ -26,8 +26,7 @@ Path mirrored(const Path& pattern, const Path& model) {
 }
 
 bool is_folder_job(const std::vector<Path>& files) {
-    std::error_code absent;
-    return files.size() == 1 && fs::is_directory(files[0], absent);
+    return files.size() == 1 && is_folder(files[0]);
 }
 
 // With its other placeholders as they are.
@@ -59,8 +58,7 @@ struct Batch {
 void warn_of_old_picture(const JobOptions& job, const Reporter& reporter) {
     const Path picture = plain_picture(job);
     for (const Path& old : {picture, page_path(picture, 0, 2)}) {
-        std::error_code absent;
-        if (!fs::exists(old, absent)) continue;
+        if (!path_exists(old)) continue;
         return warn(reporter, old, "it is left from an earlier run, since its model failed");
     }
 }
@@ -113,8 +111,7 @@ bool run_folder(const JobOptions& options, Batch& batch, const Reporter& reporte
 
 void settle_output(JobOptions& job) {
     Path& out = job.output.picture;
-    std::error_code absent;
-    const bool to_folder = !out.has_extension() || fs::is_directory(out, absent);
+    const bool to_folder = !out.has_extension() || is_folder(out);
     const bool of_folder = is_folder_job(job.subject.character.files);
     if (of_folder && !job.output.splits_by("file")) {
         if (!to_folder) {

@@ -18,7 +18,7 @@ std::string mark_chunks(Marks marks) {
 
 // Nothing of a pipe or a device, which must not be read.
 std::string start_of(const Path& path) {
-    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) return {};
+    if (!is_file(path)) return {};
     std::string bytes(4096, '\0');
     bytes.resize(std::ifstream(path, std::ios::binary).read(bytes.data(), bytes.size()).gcount());
     return bytes;

@@ -59,9 +59,8 @@ void OutputFiles::set_aside_stale(const Reporter& reporter) {
     const std::scoped_lock lock(mutex);
     for (std::vector<Path> paths : std::exchange(stale, {})) {
         std::erase_if(paths, [&](const Path& path) {
-            std::error_code absent;
-            return !std::filesystem::is_regular_file(path, absent) ||
-                   owners.contains(name_key(path)) || input_keys.contains(name_key(path));
+            return !is_file(path) || owners.contains(name_key(path)) ||
+                   input_keys.contains(name_key(path));
         });
         for (const Path& path : paths) {
             std::error_code failure;

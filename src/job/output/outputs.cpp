@@ -28,8 +28,7 @@ std::string placeholder_value(const Plan& plan, const Cell& cell, const std::str
 // Where placeholders may begin: braces in a folder that is already there are part of its name.
 std::size_t fixed_length(const Path& pattern) {
     Path folder = pattern.parent_path();
-    std::error_code absent;
-    while (folder.has_relative_path() && !std::filesystem::is_directory(folder, absent)) {
+    while (folder.has_relative_path() && !is_folder(folder)) {
         folder = folder.parent_path();
     }
     return folder.string().size();
@@ -88,14 +87,13 @@ std::vector<Path> stale_files(const Plan& plan, const OutputOptions& options, co
         stale.push_back(picture);
         if (is_atlas(atlas)) stale.push_back(atlas);
     };
-    std::error_code absent;
     if (pages > 1) add(output.picture, output.atlas);
     for (std::size_t page = pages > 1 ? pages : 0;; ++page) {
         const Path picture = page_path(output.picture, page, 2);
         const Path atlas = page_path(output.atlas, page, 2);
         if (is_page(picture, atlas)) {
             add(picture, atlas);
-        } else if (!std::filesystem::exists(picture, absent)) {
+        } else if (!path_exists(picture)) {
             break;
         }
     }
@@ -105,8 +103,7 @@ std::vector<Path> stale_files(const Plan& plan, const OutputOptions& options, co
     for (;;) {
         cell.set_frame(std::max(cell.frame(), 0) + 1);
         const Output later = output_of(plan, cell, options);
-        if (later.picture == output.picture || !std::filesystem::exists(later.picture, absent))
-            return stale;
+        if (later.picture == output.picture || !path_exists(later.picture)) return stale;
         add(later.picture, later.atlas);
     }
 }

@@ -135,8 +135,7 @@ void write_pages(const Plan& plan, const std::vector<PageFile>& pages, std::vect
 }
 
 bool is_someone_elses(const Path& picture) {
-    std::error_code absent;
-    return std::filesystem::exists(picture, absent) && !marks_of(picture).preview;
+    return path_exists(picture) && !marks_of(picture).preview;
 }
 
 void spare_other_pictures(const std::vector<Path>& pictures, std::vector<Path>& stale) {

@@ -69,7 +69,7 @@ void add_cells(Plan& plan, const Subject& subject, const std::vector<PlacedRecol
                               {frame.shot.scene, camera, recolor},
                               frame.files};
                     cell.place.insert(cell.place.end(), {pose, view});
-                    cell.place.insert(cell.place.end(), colors.begin(), colors.end());
+                    append(cell.place, colors);
                     cell.place.push_back(frame.frame());
                     cell.shot.camera.angle_degrees += frame.shot.camera.angle_degrees;
                     plan.cells.push_back(std::move(cell));
@@ -87,7 +87,7 @@ void keep_layer(const std::vector<Subject>& subjects, const LayerOptions& layer,
     for (const Subject& subject : subjects) {
         for (PosedScene& one : subject.posed->scenes) {
             one.scene = layer_scene(std::move(one.scene), layer);
-            shows = shows || std::ranges::count(one.scene.parts, false, &PlacedPart::held_out) > 0;
+            shows = shows || contains(one.scene.parts, false, &PlacedPart::held_out);
         }
     }
     if (shows) return;

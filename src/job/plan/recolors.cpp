@@ -35,7 +35,7 @@ void warn_of_idle_ramps(const Path& file, const UsedParts& used,
 Recolors one_at_a_time(const Palette& palette, const UsedParts& used, Axis& axis) {
     std::vector<PlacedRecolor> recolors = {{{-1}, std::make_shared<Recolor>()}};
     for (const Swatch& swatch : palette) {
-        if (std::ranges::count(used.materials, swatch.ramp, &Material::ramp) == 0) continue;
+        if (!contains(used.materials, swatch.ramp, &Material::ramp)) continue;
         recolors.push_back({{axis.place_of(swatch.ramp + '=' + swatch.name)},
                             std::make_shared<Recolor>(1, swatch)});
     }
@@ -110,7 +110,7 @@ std::vector<Recolors> plan_recolors(Plan& plan, const std::vector<Subject>& subj
         warn_of_idle_ramps(subject.options.files[0], used, offer.choices, reporter);
         if (options.every_recolor) recolors.back() = one_at_a_time(offer.palette, used, axes[0]);
     }
-    plan.axes.insert(plan.axes.end(), axes.begin(), axes.end());
+    append(plan.axes, axes);
     return recolors;
 }
 

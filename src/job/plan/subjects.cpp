@@ -8,7 +8,6 @@
 #include "core/folders.h"
 #include "core/parallel.h"
 #include "core/text.h"
-#include "rig/names.h"
 #include "trace/stage.h"
 
 namespace voxrender {
@@ -20,9 +19,7 @@ constexpr std::size_t max_scene_bytes = std::size_t{3} << 29;
 std::vector<Path> each_matches(const EachPattern& pattern) {
     if (!pattern.match.empty()) return {pattern.match};
     const Path named = path_value(pattern);
-    std::error_code absent;
-    return std::filesystem::is_directory(named, absent) ? models_under(named)
-                                                        : glob_files(pattern.folder, pattern.text);
+    return is_folder(named) ? models_under(named) : glob_files(pattern.folder, pattern.text);
 }
 
 // Their places and files. `axes` gains one for each --each.
@@ -72,7 +69,7 @@ std::string first_pose_with(const FileRole& role, const std::vector<Pose>& poses
     const Item& item = *find_named(role.rig->items, role.item);
     for (const Pose& pose : poses) {
         const ItemSet* set = find_named(role.rig->sets, pose.gear.set);
-        if (set != nullptr && has_name(set->items, item.name) && !pose.gear.stowed &&
+        if (set != nullptr && contains(set->items, item.name) && !pose.gear.stowed &&
             item_sockets(pose.gear, item) == item.drawn)
             return pose.name;
     }
@@ -181,13 +178,10 @@ std::vector<Path> named_inputs(const SubjectOptions& options) {
     const CharacterOptions& named = options.character;
     std::vector<Path> files = {named.dress.face, named.dress.rig, named.moves.table, named.palette};
     for (const HeldFile& held : named.hold) files.push_back(held.file);
-    for (const EachPattern& pattern : options.each)
-        std::ranges::copy(each_matches(pattern), std::back_inserter(files));
+    for (const EachPattern& pattern : options.each) append(files, each_matches(pattern));
     for (const Path& given : named.files) {
-        std::error_code absent;
-        const bool folder = std::filesystem::is_directory(given, absent);
-        std::ranges::copy(folder ? models_under(given) : std::vector{given},
-                          std::back_inserter(files));
+        const bool folder = is_folder(given);
+        append(files, folder ? models_under(given) : std::vector{given});
     }
     std::erase(files, Path());
     return files;

@@ -19,10 +19,9 @@ constexpr std::size_t max_files = 200;
 constexpr double file_clip_fps = 10;
 
 std::optional<Path> file_in(const Path& folder, const std::string& name) {
-    std::error_code absent;
     for (const Path& spelling : {Path(name), Path(name).replace_extension(".VOX")}) {
         const Path path = stored_path(folder, spelling.string());
-        if (fs::is_regular_file(path, absent)) return path;
+        if (is_file(path)) return path;
     }
     return std::nullopt;
 }

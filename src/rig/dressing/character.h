@@ -41,7 +41,7 @@ struct Piece {
     Names only_parts;       // If not empty, its other objects are left out.
 
     [[nodiscard]] bool offers(const std::string& part) const {
-        return only_parts.empty() || has_name(only_parts, part);
+        return only_parts.empty() || contains(only_parts, part);
     }
 };
 

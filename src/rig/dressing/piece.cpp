@@ -22,8 +22,7 @@ void repaint_voxels(std::vector<Part>& objects, int old_slot, std::uint8_t new_s
     std::map<std::shared_ptr<const Grid>, std::shared_ptr<const Grid>> repainted;
     for (Part& object : objects) {
         const auto [grid, is_new] = repainted.try_emplace(object.grid, object.grid);
-        if (is_new && object.grid &&
-            std::ranges::count(object.grid->voxels, old_slot, &Voxel::slot) > 0) {
+        if (is_new && object.grid && contains(object.grid->voxels, old_slot, &Voxel::slot)) {
             std::vector<Voxel> voxels = object.grid->voxels;
             for (Voxel& voxel : voxels) voxel.slot = voxel.slot == old_slot ? new_slot : voxel.slot;
             std::erase_if(voxels, [](Voxel voxel) { return voxel.slot == 0; });

@@ -32,7 +32,7 @@ struct PartChoice {
     }
 
     [[nodiscard]] bool in_set(const Item* item) const {
-        return set != nullptr && item != nullptr && has_name(set->items, item->name);
+        return set != nullptr && item != nullptr && contains(set->items, item->name);
     }
 
     // A plain scene's objects replace only those of the same name.
@@ -56,7 +56,7 @@ struct PartChoice {
 
     [[nodiscard]] bool supplies(const Piece& piece, const Item& item) const {
         if (!item.part.empty()) {
-            return has_name(slots_filled(piece), find_named(rig.parts, item.part)->slot);
+            return contains(slots_filled(piece), find_named(rig.parts, item.part)->slot);
         }
         if (piece.role.kind != FileKind::item) return false;
         return item_of(piece) == &item || (item.drawn.size() == 1 && item.drawn[0] == piece.socket);
@@ -72,7 +72,7 @@ struct PartChoice {
             const Item* item = item_of(piece);
             if (item == nullptr || in_set(item)) return false;
             return item->part.empty() ? piece.role.kind == FileKind::item
-                                      : has_name(parts, item->part);
+                                      : contains(parts, item->part);
         });
     }
 
@@ -119,7 +119,7 @@ struct PartChoice {
             if (found == wearer.end() ||
                 find_named(found->second->model->parts, part.name) == nullptr)
                 continue;
-            hidden.insert(hidden.end(), part.hides.begin(), part.hides.end());
+            append(hidden, part.hides);
         }
         for (const std::string& slot : hidden) wearer.erase(slot);
     }
@@ -135,8 +135,7 @@ struct PartChoice {
         if (piece.in_memory) key = fmt::format("\n{}", fmt::ptr(piece.file.get()));
         const auto [entry, is_new] = used.first_material.emplace(key, materials.size());
         if (!is_new) return entry->second;
-        materials.insert(materials.end(), piece.model->materials.begin(),
-                         piece.model->materials.end());
+        append(materials, piece.model->materials);
         if (materials.size() > max_materials) {
             throw Error(piece.path,
                         fmt::format("the files of one character may have {} colours in all",
@@ -144,8 +143,7 @@ struct PartChoice {
         }
         if (piece.file) {
             used.files.push_back(piece.path);
-            used.imports.insert(used.imports.end(), piece.file->imports.begin(),
-                                piece.file->imports.end());
+            append(used.imports, piece.file->imports);
         }
         return entry->second;
     }
@@ -203,13 +201,13 @@ struct PartChoice {
                 std::ranges::find(item.drawn, piece.socket) - item.drawn.begin();
             if (!in_set(&item) || hand == item.drawn.size()) continue;
             const Names& now = item_sockets(gear, item);
-            if (!has_name(now, piece.socket) && hand < now.size()) return {now[hand]};
+            if (!contains(now, piece.socket) && hand < now.size()) return {now[hand]};
         }
         return {piece.socket};
     }
 
     [[nodiscard]] bool is_sheathed(const Item* item, const std::string& socket) const {
-        if (item == nullptr || item->sheath.empty() || !has_name(item->stowed, socket))
+        if (item == nullptr || item->sheath.empty() || !contains(item->stowed, socket))
             return false;
         const Item& sheath = *find_named(rig.items, item->sheath);
         return std::ranges::any_of(pieces,

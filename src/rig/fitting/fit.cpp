@@ -127,7 +127,7 @@ struct Measuring {
 
     [[nodiscard]] Centres whole_limb(int upper) const {
         Centres all = centres[upper];
-        all.insert(all.end(), centres[upper + 1].begin(), centres[upper + 1].end());
+        append(all, centres[upper + 1]);
         return all;
     }
 
@@ -247,7 +247,7 @@ struct Measuring {
     void place_the_rest() {
         const Transform onto_torso = translation(*rig.floor) * fit.onto_torso;
         for (RigPart& part : rig.parts) {
-            if (std::ranges::count(roles, part.name, &Role::joint) > 0) continue;
+            if (contains(roles, part.name, &Role::joint)) continue;
             hung[part.name] = hanging(part.parent);
             const bool inherited = !part.source && find_named(humanoid.parts, part.name) != nullptr;
             const Transform move = inherited ? onto_torso : hung[part.name] * from_files;

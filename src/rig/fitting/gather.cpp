@@ -204,7 +204,7 @@ struct Gathering {
             for (const std::size_t place : among) {
                 const Names names = object_names(file_of(place), objects[place].part);
                 known.insert(names.begin(), names.end());
-                if (has_name(names, name)) chosen.insert(place);
+                if (contains(names, name)) chosen.insert(place);
             }
             if (!part.source || known.contains(name)) continue;
             throw Error(source.where,
@@ -216,7 +216,7 @@ struct Gathering {
     void add_core(Owner owner, const FilledCells& cells) {
         if (cells.empty()) return;
         FilledCells& core = body.cores[rig.parts[owner - 1].name];
-        core.insert(core.end(), cells.begin(), cells.end());
+        append(core, cells);
         boxes[owner].add(box_around(cells));
     }
 
@@ -238,7 +238,7 @@ struct Gathering {
         for (const std::size_t place : from) {
             const Part& part = objects[place].part;
             if (!part.grid) throw Error(where, "only voxels can be cut, and this model has none");
-            std::ranges::copy(object_cells(part, file_of(place).name), std::back_inserter(cells));
+            append(cells, object_cells(part, file_of(place).name));
             objects[place].is_cut = true;
         }
         if (cells.empty()) throw Error(where, "there is nothing left to cut this part from");

@@ -33,7 +33,7 @@ int role_of(const Bone& bone, const std::vector<std::optional<Bone>>& all) {
     const auto& uppers = bone.kind <= BoneKind::hand ? arm_roles : leg_roles;
     const int upper = uppers[bone.side == Side::right ? 0 : 1];
     const Bone& lower = roles[upper + 1].bone;
-    return bone.kind >= lower.kind && std::ranges::count(all, lower) > 0 ? upper + 1 : upper;
+    return bone.kind >= lower.kind && contains(all, lower) ? upper + 1 : upper;
 }
 
 struct Guessing {
@@ -43,15 +43,12 @@ struct Guessing {
     std::vector<PartSource> placed_files;  // Only if each file is a part.
     FoundFigure figure;                    // In the character's axes.
 
-    [[nodiscard]] bool has(int role) const {
-        return std::ranges::count(objects, role, &SeenObject::role) > 0;
-    }
+    [[nodiscard]] bool has(int role) const { return contains(objects, role, &SeenObject::role); }
 
     [[nodiscard]] FilledCells cells_of(int role) const {
         FilledCells cells;
         for (const SeenObject& object : objects) {
-            if (role == no_role || upper_role(object.role) == role)
-                cells.insert(cells.end(), object.cells.begin(), object.cells.end());
+            if (role == no_role || upper_role(object.role) == role) append(cells, object.cells);
         }
         return cells;
     }
@@ -98,8 +95,7 @@ struct Guessing {
 
     bool name_roles() {
         Names names;
-        for (const SeenObject& object : objects)
-            names.insert(names.end(), object.names.begin(), object.names.end());
+        for (const SeenObject& object : objects) append(names, object.names);
         const std::vector<std::optional<Bone>> bones = name_bones(names);
         auto bone = bones.begin();
         for (SeenObject& object : objects) {
@@ -208,11 +204,11 @@ struct Guessing {
 
     void add_object(const SeenObject& object, PartSource& source) const {
         const auto shares_name = [&](const SeenObject& other) {
-            return other.role != object.role && has_name(other.names, object.names[0]);
+            return other.role != object.role && contains(other.names, object.names[0]);
         };
         if (object.names.empty() || std::ranges::any_of(objects, shares_name)) {
             source.numbers.push_back(object.number);
-        } else if (!has_name(source.objects, object.names[0])) {
+        } else if (!contains(source.objects, object.names[0])) {
             source.objects.push_back(object.names[0]);
         }
     }
@@ -295,7 +291,7 @@ RigGuess guess_rig(const std::vector<LoadedModel>& files, std::optional<double> 
     }
     if (!first.parts[0].grid) return refusal("its parts are not a person's, and cannot be cut");
     guess.method = "by cutting at the neck, the shoulders and the hips";
-    std::ranges::copy(guessing.figure.doubts, std::back_inserter(guess.doubts));
+    append(guess.doubts, guessing.figure.doubts);
     for (const auto& [role, box] : guessing.figure_boxes()) guessing.cut_limb(role, box);
     return guess;
 }

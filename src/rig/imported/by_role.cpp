@@ -112,7 +112,7 @@ struct RoleRetarget {
         if (!limb.hand || socket == nullptr) return;
         glm::dmat3 wrist = glm::transpose(lower) * now.turn(limb.hand) * lower_rest;
         // A fist holds a blade along the thumb, and a barrel along the fingers.
-        if (has_name(gun_sockets, socket->name) && !limb.hand_is_socket)
+        if (contains(gun_sockets, socket->name) && !limb.hand_is_socket)
             wrist *= axis_rotation(0, -90);
         pose.hold[socket->name] = {.turn = glm::transpose(socket->turn) * wrist * socket->turn};
     }
@@ -232,7 +232,7 @@ Names gun_sockets(const Character& character) {
         const Item* item = find_named(character.skeleton.rig->items, piece.role.item);
         if (item == nullptr || item->points != to_front + to_sky) continue;
         const Names own = piece.socket.empty() ? item->drawn : Names{piece.socket};
-        sockets.insert(sockets.end(), own.begin(), own.end());
+        append(sockets, own);
     }
     return sockets;
 }

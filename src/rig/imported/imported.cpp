@@ -34,8 +34,7 @@ void even_out(std::vector<double>& seconds) {
 Moments key_moments(const GltfAnimation& animation) {
     constexpr double closest = 1.0 / 250;
     std::vector<double> all;
-    for (const GltfTrack& track : animation.tracks)
-        all.insert(all.end(), track.seconds.begin(), track.seconds.end());
+    for (const GltfTrack& track : animation.tracks) append(all, track.seconds);
     std::ranges::sort(all);
     Moments moments{all.empty() ? 0 : all.front(), {0}};
     for (const double time : all) {
@@ -188,7 +187,7 @@ void add_imported_moves(const Character& character, const Path& path, AssetCache
                                       max_imported_keys, max_imported_work));
     }
     const Retarget retarget = choose_retarget(character, *file);
-    moves.tables.insert(moves.tables.end(), file->files.begin(), file->files.end());
+    append(moves.tables, file->files);
     std::vector<Clip> clips(moments.size());
     for_each_index(clips.size(), [&](std::size_t i) {
         clips[i] =

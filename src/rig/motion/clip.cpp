@@ -119,7 +119,7 @@ Pose pose_between(const Skeleton& skeleton, const Span& span) {
 
     for (const Limb& limb : rig.limbs) {
         Reach reach{.bend = limb_reach(skeleton, loose, limb).bend};
-        if (span.from.grip && span.to.grip && has_name(rig.grip_hands, limb.name)) {
+        if (span.from.grip && span.to.grip && contains(rig.grip_hands, limb.name)) {
             pose.reach[limb.name] = reach;
         }
         const bool planted =
@@ -153,7 +153,7 @@ void grow_rings(const Rig& rig, const Span& span, SolvedPose& solved) {
     for (const Item& item : rig.items) {
         if (!item.ring) continue;
         for (const std::string& socket : item_sockets(solved.gear, item)) {
-            if (has_name(item_sockets(other, item), socket)) continue;
+            if (contains(item_sockets(other, item), socket)) continue;
             solved.holds[index_named(rig.sockets, socket)] *=
                 Transform(glm::dmat3(std::max(size, smallest)));
         }

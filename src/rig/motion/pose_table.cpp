@@ -32,7 +32,7 @@ void free_limbs(Pose& pose, const Rig& rig, const std::string& joint) {
     for (const Limb& limb : rig.limbs) {
         if (limb.part != joint && find_named(rig.parts, limb.part)->parent != joint) continue;
         pose.reach.erase(limb.name);
-        if (has_name(rig.grip_hands, limb.name)) pose.grip.reset();
+        if (contains(rig.grip_hands, limb.name)) pose.grip.reset();
     }
 }
 
@@ -56,7 +56,7 @@ void read_reach(const TomlValue& value, const Rig& rig, Pose& pose) {
     } else if (!is_false(value)) {
         reach.at = toml_point(value);
     }
-    if (reach.at && has_name(rig.grip_hands, limb)) pose.grip.reset();
+    if (reach.at && contains(rig.grip_hands, limb)) pose.grip.reset();
     pose.reach.erase(limb);
     if (!is_false(value)) pose.reach[limb] = reach;
 }
@@ -108,7 +108,7 @@ void read_targets(const TomlValue& table, const Rig& rig, AngleUnit unit, Pose& 
     if (grip != nullptr) read_grip(*grip, rig, pose);
     for (const TomlValue& value : table.entries("reach")) {
         read_reach(value, rig, pose);
-        const bool gripping = pose.grip && has_name(rig.grip_hands, value.name);
+        const bool gripping = pose.grip && contains(rig.grip_hands, value.name);
         if (!is_false(value) && !gripping && !pose.reach[value.name].at) {
             throw value.error(quote(value.name) + " needs a target: \"at\" or \"aim\"");
         }
