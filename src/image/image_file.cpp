@@ -47,9 +47,7 @@ constexpr std::array<Format, 17> formats = {{
 
 const Format& format_of(const Path& path) {
     const std::string extension = extension_of(path);
-    for (const Format& format : formats) {
-        if (format.name == extension) return format;
-    }
+    if (const Format* format = find_named(formats, extension)) return *format;
     throw Error(path, unknown_name("picture format", extension, names_of(formats)));
 }
 

@@ -11,6 +11,7 @@
 #include "golden/compare.h"
 #include "image/png.h"
 #include "job/plan/plan.h"
+#include "model/materials.h"
 #include "model/voxels.h"
 #include "render/render.h"
 #include "render/validate.h"
@@ -159,20 +160,14 @@ std::vector<Frame> recolor(std::vector<Frame> frames, const std::string& ramp,
         throw Error("ramp", unknown_name("ramp", ramp, {ramps.begin(), ramps.end()}));
     const Recolor swatches = choose_swatches(offered, ramp, {color}, ramp);
     require(swatches.size() == 1, "color", "a frame takes one colour; call again for each");
-    // Frames that shared their materials still do, or `arrange` would soon run out of them.
-    using Materials = std::shared_ptr<const std::vector<Material>>;
-    std::map<Materials, Materials> painted;
+    std::vector<Scene*> scenes;
     for (Frame& frame : frames) {
-        Scene scene = scene_of(frame);
-        Materials& shared = painted[scene.materials];
-        if (!shared) {
-            std::vector<Material> materials = *scene.materials;
-            for (Material& material : materials) material.color = recolored(material, swatches);
-            shared = std::make_shared<std::vector<Material>>(std::move(materials));
-        }
-        scene.materials = shared;
-        frame.scene = std::make_shared<Scene>(std::move(scene));
+        const auto copy = std::make_shared<Scene>(*frame.scene);
+        frame.scene = copy;
+        scenes.push_back(copy.get());
     }
+    change_materials(scenes,
+                     [&](Material& material) { material.color = recolored(material, swatches); });
     return frames;
 }
 
