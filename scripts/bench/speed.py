@@ -40,6 +40,7 @@ def baseline(bench: Bench) -> None:
         "the 82-pose sheet": sheet,
         "the same, `--isa avx2`": [*sheet, "--isa", "avx2"],
         "the same, `--isa sse4`": [*sheet, "--isa", "sse4"],
+        "the same, `--isa sse4`": [*sheet, "--isa", "sse4"],
         "the same, `--isa sse2`": [*sheet, "--isa", "sse2"],
         "`voxrender corpo.vox -o corpo.png`": [bench.program, PIRATE[0], "-o", "corpo.png"],
     }

@@ -54,6 +54,7 @@ RTCDevice shared_device(const char* configuration) {
 
 RTCDevice device_for(Isa isa) {
     if (isa == Isa::baseline) return shared_device<Isa::baseline>("max_isa=sse2");
+    if (isa == Isa::sse4) return shared_device<Isa::sse4>("max_isa=sse4.2");
     if (isa == Isa::avx2) return shared_device<Isa::avx2>("max_isa=avx2");
     return shared_device<Isa::best>("");
 }

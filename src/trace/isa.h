@@ -19,8 +19,8 @@ struct NamedIsa {
 
 // Those of this kind of processor, slowest first.
 #ifdef __x86_64__
-inline constexpr std::array<NamedIsa, 3> isas = {
-    {{"sse2", Isa::baseline}, {"avx2", Isa::avx2}, {"avx512", Isa::avx512}}};
+inline constexpr std::array<NamedIsa, 4> isas = {
+    {{"sse2", Isa::baseline}, {"sse4", Isa::sse4}, {"avx2", Isa::avx2}, {"avx512", Isa::avx512}}};
 #else
 inline constexpr std::array<NamedIsa, 1> isas = {{{"neon", Isa::best}}};
 #endif

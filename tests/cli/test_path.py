@@ -12,7 +12,7 @@ from harness import BODY, HAT, CommandTest
 
 PATH = ("--look", "path")
 PIRATE = (BODY, HAT, "-d", 1, "--angle", 30)
-ISAS = ("sse2", "avx2", "avx512") if platform.machine() == "x86_64" else ("neon",)
+ISAS = ("sse2", "sse4", "avx2", "avx512") if platform.machine() == "x86_64" else ("neon",)
 
 
 class PathLook(CommandTest):

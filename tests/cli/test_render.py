@@ -89,7 +89,7 @@ class Repeatable(CommandTest):
     def assert_repeatable(self, *arguments):
         expected = self.render(*arguments)
         isas = self.voxrender("--help").stdout.split("--isa ")[1].split()[0].split("|")
-        for threads, isa in zip((1, 3, 7), isas * 3):
+        for threads, isa in zip((1, 3, 7, 2), isas * 4):
             found = self.render(*arguments, "--threads", threads, "--isa", isa)
             self.assert_same_pixels(found, expected)
 
