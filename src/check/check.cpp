@@ -44,10 +44,10 @@ struct SolvedMoves {
 // The same for characters whose poses work out the same, as all outfits on one template do.
 std::string moves_key(const Character& character, const MoveOptions& asked) {
     const Skeleton& skeleton = character.skeleton;
-    std::string key = fmt::format("moves {}\n{}\n{}\n{}\n{}\n{} {}\n", skeleton.rig->name,
-                                  skeleton.rig->file.string(), asked.table.string(),
-                                  join(asked.poses), join(asked.clips), character.has_body,
-                                  character.clips.empty() ? "" : character.name);
+    std::string key = fmt::format(
+        "moves {}\n{}\n{}\n{}\n{}\n{} {}\n", skeleton.rig->name, skeleton.rig->file.string(),
+        asked.table.string(), join(asked.poses), join(asked.clips), character.has_body,
+        character.clips.empty() && !skeleton.rig->fit ? "" : character.name);
     const auto add = [&key](glm::dvec3 point) {
         key += fmt::format(" {} {} {}", point.x, point.y, point.z);
     };
@@ -98,6 +98,7 @@ struct Checker {
 
     [[nodiscard]] std::shared_ptr<const Limits> limits_of(
         const std::shared_ptr<const Rig>& rig) const {
+        if (rig->fit) return std::make_shared<Limits>(read_limits(rig));
         return cache.get<Limits>(fmt::format("limits {}\n{}", rig->name, rig->file.string()),
                                  [&] { return read_limits(rig); });
     }
@@ -230,15 +231,20 @@ struct Checker {
                 heard.severity == Severity::warning && subject_at(heard.place.file) != nullptr;
             if (!said_better) reporter.report(heard);
         }};
-        const std::vector<Path> files = files_to_wear(trial);
-        if (files.empty()) {
-            return skipped(
-                "it is no body of a rig, and none was found to wear it, so no poses are checked");
-        }
+        std::vector<Path> files = files_to_wear(trial);
+        const bool needs_fit = files.empty();
+        for (std::size_t i = 0; needs_fit && i < trial.files.size(); ++i)
+            files.push_back(trial.files[i]->path);
         try {
             const Character character =
-                dress(load_files(files, asked.hold, asked.dress.read, cache, quieter), asked.dress,
-                      cache, quieter);
+                rigged_for(dress(load_files(files, asked.hold, asked.dress.read, cache, quieter),
+                                 asked.dress, cache, quieter),
+                           asked.moves, cache, quieter);
+            if (needs_fit && !character.skeleton.rig->fit) {
+                return skipped(
+                    "it is no body of a rig, and none was found to wear it, so no poses are "
+                    "checked");
+            }
             const auto solved = cache.get<SolvedMoves>(moves_key(character, asked.moves), [&] {
                 SolvedMoves made{choose_moves(character, asked.moves, cache)};
                 for (const Pose& pose : made.moves.poses)
@@ -295,10 +301,13 @@ struct Checker {
         }
     }
 
-    // Files that are named are posed only on request.
+    // Files that are named are posed only on request, or with a rig that has no rules for files.
     void check_characters() {
         const MoveOptions& asked = options.character.moves;
         const bool requested = !asked.poses.empty() || !asked.clips.empty() || !asked.table.empty();
+        const std::string& rig = options.character.dress.rig;
+        const bool has_roles =
+            rig == guessed_rig_name || (!rig.empty() && cache.rig(rig)->has_roles);
         const std::vector<Trial> bodies = folder_bodies(subjects);
         const std::size_t first_worn = report.inputs.size();
         pose_all(bodies);
@@ -306,7 +315,7 @@ struct Checker {
         pose_all(skins);
         std::vector<const CheckSubject*> named;
         for (const Path& path : options.paths) {
-            if (const CheckSubject* file = subject_at(path); file && requested)
+            if (const CheckSubject* file = subject_at(path); file && (requested || has_roles))
                 named.push_back(file);
         }
         if (requested && bodies.empty() && skins.empty() && named.empty()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "rig/fitting/fit.h"
 #include "rig/values.h"
 
 namespace voxrender {
@@ -104,9 +105,24 @@ void read_pose_limits(const TomlValue& table, Limits& limits) {
     if (const auto* globs = table.find("airborne")) limits.airborne = globs->texts();
 }
 
+// The humanoid's limits for poses, at this character's size. Its cuts bring their own caps.
+Limits fitted_limits(std::shared_ptr<const Rig> rig) {
+    Limits limits = read_limits(load_rig(""));
+    const double size = std::max(1.0, rig->fit->size);
+    for (double* length : {&limits.floor_slack, &limits.joint_gap, &limits.depth, &limits.hand,
+                           &limits.crease, &limits.reach})
+        *length *= size;
+    limits.reach *= 3;  // Other arms can only point at much of what the humanoid's touch.
+    for (const RigPart& part : rig->parts) limits.parts[part.name].cap = {};
+    for (const Item& item : rig->items) limits.items.try_emplace(item.name);
+    limits.rig = std::move(rig);
+    return limits;
+}
+
 }  // namespace
 
 Limits read_limits(std::shared_ptr<const Rig> shared) {
+    if (shared->fit) return fitted_limits(std::move(shared));
     Limits limits{.rig = std::move(shared)};
     const Rig& rig = *limits.rig;
     const TomlValue& table = rig.check;

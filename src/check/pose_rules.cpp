@@ -204,7 +204,7 @@ void check_reach(const CheckFigure& figure, const Miss& miss, Faults& faults) {
                         limb.end);
     const glm::dvec3 target = end + axis_rotation(2, figure.pose.spin_degrees) * miss.offset;
     faults.push_back({"out-of-reach",
-                      limb.part,
+                      shown_name(*figure.limits.rig, limb.part),
                       miss.limb,
                       distance,
                       fmt::format("{} cannot reach its target, and ends {:.1f} voxels from it",
@@ -334,8 +334,9 @@ void check_turn(const CheckFigure& figure, const Member& part, const PartLimits&
             {"joint-limit", part.name, std::string(1, "XYZ"[axis]), excess,
              fmt::format("it {} {:.0f} degrees about {} against {}; the limits are {} and {}",
                          axis == limits.along ? "twists" : "bends", degrees[axis], "XYZ"[axis],
-                         quote(figure.skeleton.joints[joint.parent.value_or(0)].name), span -> x,
-                         span -> y),
+                         quote(shown_name(*figure.limits.rig,
+                                          figure.skeleton.joints[joint.parent.value_or(0)].name)),
+                         span -> x, span -> y),
              part.volume->cells.filled, part.to_scene});
     }
 }
@@ -365,7 +366,8 @@ std::vector<Fault> find_faults(const CheckFigure& figure) {
     check_floor(figure, new_body, faults);
     for (const Member& member : figure.members) {
         if (!member.is_item && (member.is_new || new_body) && is_at_joint(figure, member)) {
-            const PartLimits& limits = figure.limits.parts.at(member.name);
+            const PartLimits& limits =
+                figure.limits.parts.at(figure.skeleton.joints[member.joint].name);
             check_turn(figure, member, limits, faults);
             if (member.is_flesh) check_attachment(figure, member, faults);
             if (!limits.cap.empty()) check_wedge(figure, member, faults);

@@ -84,8 +84,10 @@ std::vector<Member> place_members(const Limits& limits, const Skeleton& skeleton
                       .volume = volumes.at(part->shape.get()).get(),
                       .is_new = !has_part(earlier, placed)};
         if (member.volume->cells.filled.empty()) continue;
-        const RigPart* own = find_named(limits.rig->parts, part->name);
-        member.is_item = own == nullptr || skeleton.joints[member.joint].name != part->name;
+        const std::string& joint = skeleton.joints[member.joint].name;
+        const RigPart* own = find_named(limits.rig->parts, joint);
+        member.is_item =
+            own == nullptr || (part->name != joint && part->name != shown_name(*limits.rig, joint));
         if (member.is_item) {
             if (limits.items.contains(part->layer)) member.name = part->layer;
             const Item* item = find_named(limits.rig->items, member.name);
@@ -93,7 +95,7 @@ std::vector<Member> place_members(const Limits& limits, const Skeleton& skeleton
             if (item != nullptr)
                 member.may_enter = may_enter(limits, *item, skeleton.joints[member.joint]);
         } else {
-            member.may_enter = limits.parts.at(member.name).may_enter;
+            member.may_enter = limits.parts.at(joint).may_enter;
             member.is_flesh = !own->worn;
         }
         member.to_scene = shape_to_scene(placed);

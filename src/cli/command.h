@@ -29,7 +29,10 @@ struct Command {
 };
 
 // Writes a file for people to edit, but never over another. With no path, or "-", it is printed.
-void write_new_table(const std::filesystem::path& out, std::string_view text);
+// `companion` is as for write_file.
+void write_new_table(
+    const std::filesystem::path& out, std::string_view text,
+    const std::function<void()>& companion = [] {});
 
 [[nodiscard]] Command render_command();
 [[nodiscard]] Command sheet_command();

@@ -146,7 +146,7 @@ struct ArmatureBuilder {
         BoundPart bound{appearance.part, armature.bones[appearance.carrier].bind * first,
                         appearance.carrier};
         const std::string& own = appearance.part->name;
-        bound.name = own.empty() ? "object" : part_file_name(*skeleton.rig, own);
+        bound.name = own.empty() ? "object" : shown_name(*skeleton.rig, own);
         const bool rides = appearance.on_carrier.size() == exported.scenes.size() &&
                            std::ranges::all_of(appearance.on_carrier, [&](const auto& entry) {
                                return nearly_same(entry.second, first);

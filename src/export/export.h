@@ -35,7 +35,7 @@ struct Exported {
 [[nodiscard]] std::string encode_pose_json(const Exported& exported);
 [[nodiscard]] std::string encode_pose_toml(const Exported& exported);
 
-// Whether it starts as those last two do.
-[[nodiscard]] bool is_solved_table(std::string_view bytes);
+// Whether it starts as one of those does, or is empty.
+[[nodiscard]] bool is_exported(std::string_view bytes);
 
 }  // namespace voxrender

@@ -45,9 +45,10 @@ Json plain_pose(const Exported& exported, const PosedScene& posed) {
         if (joint.name.empty()) continue;
         const RigPart* part = find_named(skeleton.rig->parts, joint.name);
         const bool held_still = part != nullptr && part->drapes && solved.drape == 0;
+        const std::string name = shown_name(*skeleton.rig, joint.name);
         if (held_still || turn_json(own.rotation) != no_turn)
-            json["turn"][joint.name] = turn_json(own.rotation);
-        if (point_json(shift) != no_shift) json["shift"][joint.name] = point_json(shift);
+            json["turn"][name] = turn_json(own.rotation);
+        if (point_json(shift) != no_shift) json["shift"][name] = point_json(shift);
     }
     for (std::size_t socket = 0; socket < solved.holds.size(); ++socket) {
         const SplitTransform hold = split_transform(solved.holds[socket]);
@@ -114,24 +115,27 @@ std::string toml_lines(const Json& table, const std::string& prefix) {
 
 }  // namespace
 
-bool is_solved_table(std::string_view bytes) {
-    return bytes.empty() || bytes.starts_with(solved_heading) || bytes.starts_with("{\"joint\":");
+bool is_exported(std::string_view bytes) {
+    // Each of these begins a file of ours, whatever its indent.
+    constexpr std::size_t glb_header = 20;
+    if (bytes.empty() || bytes.starts_with(solved_heading)) return true;
+    if (bytes.starts_with("glTF") && bytes.size() > glb_header) bytes.remove_prefix(glb_header);
+    std::string start(bytes.substr(0, 100));
+    std::erase_if(start, [](char letter) { return letter == ' ' || letter == '\n'; });
+    return start.starts_with(R"({"asset":{"version":"2.0","generator":"voxrender"})") ||
+           bytes.starts_with(R"({"joint":[{"name":)");
 }
 
 std::string encode_pose_toml(const Exported& exported) {
-    if (exported.character.skeleton.rig->fit) {
-        throw Error(exported.character.name,
-                    "a pose table is measured for the built-in humanoid, and would be fitted to "
-                    "this character twice; write .json for a game, or .glb for --poses");
-    }
-    return solved_heading + toml_lines(plain_table(exported), "");
+    const std::string fitted = exported.character.skeleton.rig->fit ? "fitted = true\n" : "";
+    return solved_heading + fitted + toml_lines(plain_table(exported), "");
 }
 
 std::string encode_pose_json(const Exported& exported) {
     const Skeleton& skeleton = exported.character.skeleton;
     Json json = {{"joint", Json::array()}, {"socket", Json::array()}};
     for (const Joint& joint : skeleton.joints) {
-        json["joint"].push_back({{"name", joint.name},
+        json["joint"].push_back({{"name", shown_name(*skeleton.rig, joint.name)},
                                  {"parent", joint.parent ? Json(*joint.parent) : Json()},
                                  {"pivot", point_json(joint.pivot)}});
     }

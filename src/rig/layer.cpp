@@ -26,13 +26,16 @@ void check_layer(const LayerOptions& options, const Character& character,
     const auto add = [&](const Part& part) {
         for (const std::string& name : part_names(part)) found.insert(name);
     };
-    for (const Piece& piece : character.pieces) std::ranges::for_each(piece.model->parts, add);
+    for (const Piece& piece : character.pieces) {
+        if (!piece.gathered) std::ranges::for_each(piece.model->parts, add);
+    }
     for (const PosedScene& one : posed.scenes) {
         for (const PlacedPart& placed : one.scene.parts) add(*placed.part);
     }
     // A rig's name may match nothing: one character in a batch has no cloak.
     std::set<std::string> known = found;
-    for (const RigPart& part : character.skeleton.rig->parts) known.insert(part.name);
+    for (const RigPart& part : character.skeleton.rig->parts)
+        known.insert(shown_name(*character.skeleton.rig, part.name));
     for (const Item& item : character.skeleton.rig->items) known.insert(item.name);
     const auto idle = [&](const std::string& glob) {
         return std::ranges::none_of(

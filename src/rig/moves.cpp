@@ -33,6 +33,15 @@ bool extends_built_in(const TomlValue& table, const Rig& rig) {
            known_name(*extends, "built-in table", built_in_rig_names()) == rig.name;
 }
 
+void add_table_clips(const TomlValue& table, const Rig& rig, Moves& moves) {
+    const std::size_t built_in = moves.clips.size();
+    for (Clip& clip : read_clips(table, rig, moves.poses, MissingPose::is_error)) {
+        const auto end = moves.clips.begin() + built_in;
+        const auto namesake = std::ranges::find(moves.clips.begin(), end, clip.name, &Clip::name);
+        (namesake != end ? *namesake : moves.clips.emplace_back()) = std::move(clip);
+    }
+}
+
 Moves rig_moves(const Rig& rig, const Path& table, Need need, AssetCache& cache) {
     Moves moves;
     std::shared_ptr<const TomlValue> own;
@@ -52,13 +61,7 @@ Moves rig_moves(const Rig& rig, const Path& table, Need need, AssetCache& cache)
     if (const auto clips = need == Need::clips ? built_in_for(rig, "clips", cache) : nullptr) {
         moves.clips = read_clips(*clips, rig, moves.poses, MissingPose::drops_clip);
     }
-    if (!own_clips) return moves;
-    const std::size_t built_in = moves.clips.size();
-    for (Clip& clip : read_clips(*own, rig, moves.poses, MissingPose::is_error)) {
-        const auto end = moves.clips.begin() + built_in;
-        const auto namesake = std::ranges::find(moves.clips.begin(), end, clip.name, &Clip::name);
-        (namesake != end ? *namesake : moves.clips.emplace_back()) = std::move(clip);
-    }
+    if (own_clips) add_table_clips(*own, rig, moves);
     return moves;
 }
 
@@ -66,12 +69,29 @@ bool is_jointless(const Character& character) {
     return character.skeleton.joints.size() == 1;
 }
 
-Moves character_moves(const Character& character, const Path& table, Need need, AssetCache& cache) {
+// Such a table is in the character's own measure, as `export model` writes it.
+bool is_fitted(const Path& table, AssetCache& cache) {
+    if (table.empty()) return false;
+    const auto file = cache.table(table);
+    return file->find("fitted") != nullptr && file->at("fitted").flag();
+}
+
+// Of a glTF file's clips, only those that are `wanted` have their keys.
+Moves character_moves(const Character& character, const Path& table, Need need, const Names& wanted,
+                      AssetCache& cache) {
     Moves moves;
     if (!is_jointless(character)) {
-        moves = rig_moves(*character.skeleton.rig, is_gltf(table) ? Path() : table, need, cache);
+        const Rig& rig = *character.skeleton.rig;
+        const bool imported = is_gltf(table);
+        const bool fitted = !imported && rig.fit && is_fitted(table, cache);
+        moves = rig_moves(rig, imported || fitted ? Path() : table, need, cache);
         fit_moves(character.skeleton, moves);
-        if (is_gltf(table)) add_imported_moves(character, table, cache, moves);
+        if (imported) add_imported_moves(character, table, wanted, cache, moves);
+        if (fitted) {
+            moves.tables.push_back(table);
+            moves.poses = read_poses(*cache.table(table), rig, std::move(moves.poses));
+            add_table_clips(*cache.table(table), rig, moves);
+        }
     }
     for (const Clip& clip : character.clips) {
         if (find_named(moves.clips, clip.name) == nullptr) moves.clips.push_back(clip);
@@ -114,7 +134,7 @@ Moves offered_moves(const Character& character, const Path& table, const Names& 
                     const Names& clips, AssetCache& cache) {
     const bool at_rest = std::ranges::count(poses, rest_pose_name) == std::ssize(poses);
     const Need need = !clips.empty() ? Need::clips : at_rest ? Need::rest : Need::poses;
-    Moves all = character_moves(character, table, need, cache);
+    Moves all = character_moves(character, table, need, clips, cache);
     if (find_named(all.poses, rest_pose_name) == nullptr) {
         const std::shared_ptr<const Fit>& fit = character.skeleton.rig->fit;
         all.poses.push_back({.name = rest_pose_name});
@@ -129,8 +149,8 @@ Moves offered_moves(const Character& character, const Path& table, const Names& 
 // In the order of the globs, then of `all`, each once.
 template <class Move>
 std::vector<Move> matching(const Names& globs, const std::vector<Move>& all,
-                           const std::string& kind, const std::string& where,
-                           const std::string& hint = "") {
+                           const std::string& kind, const Character& character,
+                           std::map<std::string, Error>* lacks) {
     std::vector<Move> chosen;
     std::vector<bool> taken(all.size());
     for (const std::string& glob : globs) {
@@ -142,7 +162,13 @@ std::vector<Move> matching(const Names& globs, const std::vector<Move>& all,
             if (!taken[i]) chosen.push_back(all[i]);
             matched = taken[i] = true;
         }
-        if (!matched) throw Error(where, unknown_name(kind, glob, names_of(all)) + hint);
+        if (matched) continue;
+        const char* why = is_jointless(character)
+                              ? "\n  the file follows no rig, so it has no joints to pose"
+                              : "";
+        const std::string cause = unknown_name(kind, glob, names_of(all)) + why;
+        if (lacks == nullptr) throw Error(character.name, cause);
+        lacks->try_emplace(kind + " " + quote(glob), character.name, cause);
     }
     return chosen;
 }
@@ -150,9 +176,23 @@ std::vector<Move> matching(const Names& globs, const std::vector<Move>& all,
 }  // namespace
 
 Moves all_moves(const Character& character, const Path& table, AssetCache& cache) {
-    Moves moves = character_moves(character, table, Need::clips, cache);
+    Moves moves = character_moves(character, table, Need::clips, {}, cache);
     if (is_jointless(character)) add_root_moves(character, table, cache, moves);
     return moves;
+}
+
+void choose_all_of_table(MoveOptions& options, AssetCache& cache) {
+    if (is_gltf(options.table)) {
+        for (const GltfAnimation& animation : cached_gltf(options.table, cache)->animations)
+            options.clips.push_back(glob_literal(animation.name));
+        return;
+    }
+    const auto table = cache.table(options.table);
+    if (!table->items("pose").empty()) options.poses = {"*"};
+    for (const TomlValue& clip : table->items("clip")) {
+        for (const std::string& name : clip.at("name").texts())
+            options.clips.push_back(glob_literal(name));
+    }
 }
 
 Character rigged_for(Character character, const MoveOptions& options, AssetCache& cache,
@@ -175,10 +215,13 @@ Moves choose_moves(const Character& character, const MoveOptions& options, Asset
         if (options.own_clips) clips.push_back(glob_literal(clip.name));
     }
     const Moves all = offered_moves(character, options.table, poses, clips, cache);
-    const std::string why =
-        is_jointless(character) ? "\n  the file follows no rig, so it has no joints to pose" : "";
-    return {matching(poses, all.poses, "pose", character.name, why),
-            matching(clips, all.clips, "clip", character.name, why), all.tables};
+    Moves chosen{.tables = all.tables};
+    auto* lacks = options.may_lack ? &chosen.lacks : nullptr;
+    chosen.poses = matching(poses, all.poses, "pose", character, lacks);
+    chosen.clips = matching(clips, all.clips, "clip", character, lacks);
+    if (chosen.poses.empty() && chosen.clips.empty())
+        chosen.poses = {*find_named(all.poses, rest_pose_name)};
+    return chosen;
 }
 
 }  // namespace voxrender

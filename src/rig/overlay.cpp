@@ -46,7 +46,7 @@ Overlay empty_overlay(UsedFiles& used) {
         if (is_new) used.materials->push_back({.color = guides[i].color, .emission = 0.5F});
         const Shape cube{{{.high = glm::ivec3(1)}}, {Texel(i + 1)}};
         overlay.cubes[i] = std::make_shared<Part>(Part{.name = guides[i].name,
-                                                       .layer = "overlay",
+                                                       .layer = overlay_layer,
                                                        .shape = std::make_shared<Shape>(cube),
                                                        .first_material = first->second});
     }

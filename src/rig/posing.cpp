@@ -114,7 +114,7 @@ struct Posing {
             if (cause.empty()) continue;
             warn(loader.reporter, posed.tables.empty() ? character.name : posed.tables[0].string(),
                  fmt::format("in clip {}, a wave on {} has no effect: {}", quote(clip.name),
-                             quote(wave.joint), cause));
+                             quote(shown_name(*character.skeleton.rig, wave.joint)), cause));
         }
         const int frames = static_cast<int>(wanted);
         const int steps = clip.loops ? frames : std::max(1, frames - 1);

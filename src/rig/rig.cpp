@@ -5,6 +5,7 @@
 #include "core/folders.h"
 #include "core/text.h"
 #include "core/unicode.h"
+#include "rig/roles.h"
 #include "rig/values.h"
 
 namespace voxrender {
@@ -40,10 +41,28 @@ std::shared_ptr<const Rig> load_rig(const std::string& name) {
     return std::make_shared<Rig>(std::move(rig));
 }
 
+std::string shown_name(const Rig& rig, const std::string& joint) {
+    if (!rig.has_roles) return joint;
+    const std::string role = joint_role(joint);
+    return find_named(rig.parts, role) == nullptr ? role : joint;
+}
+
 Names joint_names(const Rig& rig) {
     Names names = names_of(rig.parts);
+    for (std::string& name : names) name = shown_name(rig, name);
     if (!contains(names, root_joint)) names.insert(names.begin(), root_joint);
     return names;
+}
+
+std::string known_joint(const TomlValue& value, const std::string& name, const Rig& rig,
+                        const std::string& what, const Names& others) {
+    if (name == root_joint || contains(others, name)) return name;
+    for (const std::string& joint : {name, role_joint(name)}) {
+        if (find_named(rig.parts, joint) != nullptr) return joint;
+    }
+    Names known = joint_names(rig);
+    append(known, others);
+    throw value.error(unknown_name(what, name, known));
 }
 
 }  // namespace voxrender

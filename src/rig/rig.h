@@ -142,6 +142,15 @@ inline constexpr std::array front_turns = {0.0, 180.0, 90.0, 270.0};
 // A built-in rig's name, or a file. An empty name is the default rig's.
 [[nodiscard]] std::shared_ptr<const Rig> load_rig(const std::string& name);
 
+// What people call a joint: in a rig with roles, not what the built-in humanoid does.
+[[nodiscard]] std::string shown_name(const Rig& rig, const std::string& joint);
+
+// As they are shown.
 [[nodiscard]] Names joint_names(const Rig& rig);
+
+// The joint that `value` calls `name`, which may be its role; or else one of the `others`.
+[[nodiscard]] std::string known_joint(const TomlValue& value, const std::string& name,
+                                      const Rig& rig, const std::string& what = "joint",
+                                      const Names& others = {});
 
 }  // namespace voxrender

@@ -109,20 +109,21 @@ void put_entry(std::vector<Entry>& entries, Entry entry) {
     (namesake != entries.end() ? *namesake : entries.emplace_back()) = std::move(entry);
 }
 
-RigPart read_part(const TomlValue& table, const Names& earlier, const Names& all) {
+RigPart read_part(const TomlValue& table, const Rig& rig, const Names& all) {
     table.allow_keys({"parent", "pivot", "box", "worn", "slot", "hides", "drapes", "object", "cut",
                       "file", "offset", "mirror"});
     if (table.name.empty()) throw table.error("a part needs a name");
-    if (table.name == root_joint && earlier.size() > 1) {
+    if (table.name == root_joint && !rig.parts.empty()) {
         throw table.error("a part named \"root\" carries all others, so it must come first");
     }
     RigPart part{.name = table.name, .slot = table.name, .source = read_source(table)};
     if (const auto* parent = table.find("parent")) {
-        if (!contains(earlier, parent->text()) && contains(all, parent->text())) {
+        if (find_named(rig.parts, parent->text()) == nullptr && parent->text() != root_joint &&
+            contains(all, parent->text())) {
             throw parent->error(fmt::format("{} must be listed before its child {}",
                                             quote(parent->text()), quote(part.name)));
         }
-        part.parent = known_joint(*parent, "parent", earlier);
+        part.parent = known_joint(*parent, parent->text(), rig, "parent");
     }
     if (const auto* pivot = table.find("pivot")) {
         if (pivot->kind == TomlValue::Kind::text) {
@@ -155,13 +156,14 @@ Limb read_limb(const TomlValue& table, const Rig& rig) {
     return limb;
 }
 
-Socket read_socket(const TomlValue& table, const Names& joints) {
+Socket read_socket(const TomlValue& table, const Rig& rig) {
     table.allow_keys({"part", "at", "turn", "over"});
     Socket socket{.name = table.name,
-                  .part = known_joint(table.at("part"), "part", joints),
+                  .part = known_joint(table.at("part"), table.at("part").text(), rig, "part"),
                   .at = toml_point(table.at("at"))};
     if (const auto* turn = table.find("turn")) socket.turn = toml_turn(*turn, AngleUnit::degrees);
-    if (const auto* over = table.find("over")) socket.over = known_name(*over, "part", joints);
+    if (const auto* over = table.find("over"))
+        socket.over = known_joint(*over, over->text(), rig, "part");
     return socket;
 }
 
@@ -245,9 +247,10 @@ void read_sides(const TomlValue& file, Rig& rig) {
     for (const TomlValue& value : file.items("mirror")) {
         const Names given = value.texts();
         const std::string first = given.empty() ? "" : given[0];
-        const Names pair = contains(limbs, first)     ? read_pair(value, "limb", limbs)
-                           : contains(sockets, first) ? read_pair(value, "socket", sockets)
-                                                      : read_pair(value, "part", joint_names(rig));
+        const Names pair = contains(limbs, first) ? read_pair(value, "limb", limbs)
+                           : contains(sockets, first)
+                               ? read_pair(value, "socket", sockets)
+                               : read_pair(value, "part", names_of(rig.parts));
         rig.mirror[pair[0]] = pair[1];
         rig.mirror[pair[1]] = pair[0];
     }
@@ -286,22 +289,22 @@ Rig parse_rig(const TomlValue& file) {
 
     Names parts = names_of(rig.parts);
     for (const TomlValue& part : section(file, "part")) {
-        if (contains(parts, role_joint(part.name)) && rig.has_roles)
+        const bool is_role = contains(roles, part.name, &Role::name);
+        if (rig.has_roles && (is_role || contains(parts, part.name)))
             throw part.error("the humanoid has a part of this name; choose another");
         parts.push_back(part.name);
     }
     if (parts.empty()) throw file.error("a rig needs at least one part, under [part] or [role]");
     for (const TomlValue& part : section(file, "part")) {
-        rig.parts.push_back(read_part(part, joint_names(rig), parts));
+        rig.parts.push_back(read_part(part, rig, parts));
         if (rig.parts.back().source && rig.canvas && !rig.has_roles)
             throw part.error("on a canvas, a part is the object of its name; drop \"canvas\"");
     }
     if (const auto* face = file.find("face")) rig.face = known_name(*face, "part", parts);
     for (const TomlValue& limb : section(file, "limb")) rig.limbs.push_back(read_limb(limb, rig));
 
-    const Names joints = joint_names(rig);
     for (const TomlValue& socket : section(file, "socket")) {
-        put_entry(rig.sockets, read_socket(socket, joints));
+        put_entry(rig.sockets, read_socket(socket, rig));
     }
     Names items = names_of(rig.items);
     for (const TomlValue& item : section(file, "item")) items.push_back(item.name);

@@ -10,6 +10,14 @@ namespace {
 
 constexpr const char* either_leg_bone = "leg";
 
+constexpr std::array<std::array<const char*, 2>, 7> worn_joints = {{{"hair", "cabelo"},
+                                                                    {"hat", "chapeu"},
+                                                                    {"hood", "capuz"},
+                                                                    {"helmet", "elmo"},
+                                                                    {"holsters", "coldre"},
+                                                                    {"sheath", "bainha"},
+                                                                    {"cloak", "manto"}}};
+
 struct BoneWords {
     std::map<std::string, Side> sides;
     std::map<std::string, std::optional<BoneKind>> kinds;  // Empty for a thigh or a shin.
@@ -106,8 +114,19 @@ std::vector<std::optional<Bone>> name_bones(const Names& names) {
 }
 
 std::string role_joint(const std::string& name) {
+    for (const auto& [english, joint] : worn_joints) {
+        if (name == english) return joint;
+    }
     const auto* role = std::ranges::find(roles, name, &Role::name);
     return role != roles.end() ? role->joint : name;
+}
+
+std::string joint_role(const std::string& joint) {
+    for (const auto& [english, own] : worn_joints) {
+        if (joint == own) return english;
+    }
+    const auto* role = std::ranges::find(roles, joint, &Role::joint);
+    return role != roles.end() ? role->name : joint;
 }
 
 }  // namespace voxrender

@@ -65,7 +65,9 @@ inline constexpr int head_role = 1;
 inline constexpr std::array arm_roles = {2, 4};  // The upper parts, right then left.
 inline constexpr std::array leg_roles = {6, 8};
 
-// The joint of the role with that name; any other name as it is.
+// From a role's name, or the English for something worn, to the humanoid's joint, and back. Any
+// other name stays as it is.
 [[nodiscard]] std::string role_joint(const std::string& name);
+[[nodiscard]] std::string joint_role(const std::string& joint);
 
 }  // namespace voxrender

@@ -8,7 +8,6 @@
 
 #include "core/text.h"
 #include "core/unicode.h"
-#include "rig/roles.h"
 
 namespace voxrender {
 namespace {
@@ -113,20 +112,6 @@ Names known_names(const TomlValue& value, const std::string& what, const Names& 
         names.push_back(std::move(name));
     }
     return names;
-}
-
-std::string known_joint_key(const TomlValue& value, const Names& known) {
-    const std::string joint = role_joint(value.name);
-    return !contains(known, value.name) && contains(known, joint)
-               ? joint
-               : known_key(value, "joint", known);
-}
-
-std::string known_joint(const TomlValue& value, const std::string& what, const Names& known) {
-    const std::string joint = role_joint(value.text());
-    return !contains(known, value.text()) && contains(known, joint)
-               ? joint
-               : known_name(value, what, known);
 }
 
 void limit_count(const std::vector<TomlValue>& values, std::size_t most, const std::string& what) {

@@ -35,11 +35,6 @@ enum class AngleUnit { degrees, radians };
 [[nodiscard]] Names known_names(const TomlValue& value, const std::string& what,
                                 const Names& known);
 
-// The same for a joint, which may also go by its role.
-[[nodiscard]] std::string known_joint_key(const TomlValue& value, const Names& known);
-[[nodiscard]] std::string known_joint(const TomlValue& value, const std::string& what,
-                                      const Names& known);
-
 void limit_count(const std::vector<TomlValue>& values, std::size_t most, const std::string& what);
 
 }  // namespace voxrender

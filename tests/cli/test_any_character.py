@@ -101,6 +101,48 @@ class AnyCharacterTest(CommandTest):
         tops = [numpy.nonzero(frame[:, :, 3].any(axis=1))[0].min() for frame in frames]
         self.assertEqual([top - tops[0] for top in tops], [0, -4, 0, 4])
 
+    def test_a_block_among_people_stands_still_but_a_mistaken_name_is_an_error(self):
+        self.write("all/block.vox", vox_file(grid((9, 9, 9), box((0, 0, 0), (9, 9, 9), 1))))
+        self.write("all/person.vox", one_piece())
+        job = ("--each", "all", "--frames", 2, "-d", 1, "-o", "a.png", "--atlas", "a.json",
+               "--clip")
+        self.assertIn('block.vox: warning: it is drawn without the clip "walk"',
+                      self.voxrender(*job, "walk").stderr)
+        self.assertEqual(len(json.loads((self.folder / "a.json").read_text())["frames"]), 3)
+        self.assertIn('unknown clip "wlak"', self.voxrender(*job, "wlak", status=2).stderr)
+
+    def test_joints_go_by_their_roles(self):
+        self.write("a.vox", one_piece())
+        listed = self.voxrender("list", "joints", "a.vox", "--rig", "auto").stdout.split()
+        self.assertEqual((listed[:3], listed[-1]), (["root", "torso", "head"], "cloak"))
+        self.voxrender("export", "model", "a.vox", "--pose", "gather/pull", "-o", "a.json")
+        solved = json.loads((self.folder / "a.json").read_text())
+        self.assertEqual([joint["name"] for joint in solved["joint"]], listed)
+        self.assertIn("right_shin", solved["pose"][0]["turn"])
+
+    def test_a_solved_table_is_not_fitted_again(self):
+        self.write("a.vox", objects(str))
+        moves = ("a.vox", "--pose", "gather/pull", "--clip", "run", "--frames", 3)
+        self.voxrender("export", "model", *moves, "-o", "a.toml")
+        again, first = (self.render(*moves, *more, "-d", 1, *FLAT)
+                        for more in (("--poses", "a.toml"), ()))
+        self.assertLess((again != first).any(axis=2).mean(), 0.001)
+
+    def test_an_edited_rig_is_drawn_and_a_wild_pivot_gets_a_warning(self):
+        self.write("a.vox", one_piece())
+        self.voxrender("rig", "a.vox", "-o", "a.toml", "--picture", "a.nothing", status=2)
+        self.assertFalse((self.folder / "a.toml").exists())
+        rig = self.voxrender("rig", "a.vox").stdout
+        self.write("a.toml", rig.replace("pivot = [-5, 0, 5]", "pivot = [5, 0, 5]"))
+        said = self.voxrender("rig", "a.vox", "--rig", "a.toml", "--picture", "a.png").stderr
+        self.assertRegex(said, r"a.toml:\d+.*right_arm is 10 voxels from .* \[-5, 0, 5\]")
+
+    def test_check_poses_a_guessed_rig(self):
+        self.write("a.vox", one_piece())
+        self.write("p.toml", '[[pose]]\nname = "sunk"\nmove = [0, 0, -9]\n')
+        said = self.voxrender("check", "a.vox", "--rig", "auto", "--poses", "p.toml").stdout
+        self.assertRegex(said, "right_shin.*under the floor")
+
     def test_an_item_takes_its_grip_from_the_rig(self):
         self.write("a.vox", one_piece())
         self.write("club.vox", vox_file(grid((1, 1, 8), box((0, 0, 0), (1, 1, 8), 3))))

@@ -162,10 +162,23 @@ class Export(GltfTest):
                                        self.render(BODY, *moves, "-d", 1))
         self.assertEqual(len(self.solved()["pose"]), 82)
 
-    def test_a_table_that_a_person_wrote_is_not_replaced(self):
-        mine = self.write("mine.toml", '[[pose]]\nname = "mine"\n')
-        self.voxrender("export", "model", BODY, "-o", mine, status=2)
-        self.assertIn("mine", mine.read_text())
+    def test_only_an_earlier_export_is_replaced(self):
+        theirs = {"a.toml": '[[pose]]\nname = "mine"\n', "a.json": '{"joint": "mine"}',
+                  "a.gltf": json.dumps(performer([])), "a.glb": "glTF" + 99 * " "}
+        for name, text in theirs.items():
+            path = self.write(name, text)
+            self.voxrender("export", "model", BODY, "--pose", "rest", "-o", name, status=2)
+            self.assertEqual(path.read_text(), text)
+            path.unlink()
+            for _ in range(2):
+                self.voxrender("export", "model", BODY, "--pose", "rest", "-o", name)
+
+    def test_a_table_with_no_choice_is_exported_whole(self):
+        self.write("in.gltf", json.dumps(performer([("Hips", "scale", [0, 1], [[1, 1, 1]] * 2)])))
+        self.write("in.toml", '[[clip]]\nname = ["a", "b"]\nseconds = 0.1\n')
+        for table, names in ("in.gltf", ["act"]), ("in.toml", ["a", "b"]):
+            animations = self.export(BODY, "--poses", table).json["animations"]
+            self.assertEqual([one["name"] for one in animations], names)
 
 
 class Import(GltfTest):
@@ -227,6 +240,7 @@ class Import(GltfTest):
                   "no animation": lambda file: file.pop("animations"),
                   "inside itself": lambda file: file["nodes"][2].update(children=[0]),
                   "refers to node 99": lambda file: file["nodes"][2].update(children=[99]),
+                  "3 numbers": lambda file: file["nodes"][2].update(translation=[0, "up", 0]),
                   "cannot move": lambda file: [node.update(name="x") for node in file["nodes"]],
                   "nest more": lambda file: file.update(extras=json.loads("[" * 99 + "]" * 99))}
         for cause, spoil in faults.items():
@@ -237,8 +251,9 @@ class Import(GltfTest):
             self.assertRegex(said, "bad.gltf: .*" + cause)
         endless = performer([("Hips", "scale", [0, 1e6], [[1, 1, 1]] * 2)])
         self.write("long.gltf", json.dumps(endless))
-        said = self.voxrender("list", "clips", BODY, "--poses", "long.gltf", status=2).stderr
-        self.assertIn("too long", said)
+        play = (BODY, "--poses", "long.gltf", "--frames", 1, "-d", 1, "-o", "a.png", "--clip")
+        self.assertIn("too long", self.voxrender(*play, "act", status=2).stderr)
+        self.voxrender(*play, "walk")
 
     @needs_shared
     def test_every_animation_of_a_public_pack_plays(self):

@@ -33,13 +33,15 @@ int run_export(const ExportOptions& options) {
 
 }  // namespace
 
-void write_new_table(const Path& out, std::string_view text) {
+void write_new_table(const Path& out, std::string_view text,
+                     const std::function<void()>& companion) {
     if (out.empty() || out == "-") {
+        companion();
         print_lines(text);
     } else if (is_file(out) && read_file(out) != text) {
         throw Error(out, "it exists and may hold your edits; remove it or choose another name");
     } else {
-        write_file(out, text);
+        write_file(out, text, companion);
     }
 }
 

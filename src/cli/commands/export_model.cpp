@@ -42,9 +42,12 @@ int run_export_model(ExportModelOptions& options, const Reporter& reporter) {
     }
     const SubjectOptions& subject = options.job.subject;
     CharacterOptions given = subject.character;
-    std::vector<Path> inputs = {apply_project_defaults(given).value_or(""), given.palette};
-    given.moves.whole_table = format->poses_only;
     AssetCache cache;
+    given.moves.whole_table = format->poses_only;
+    if (!given.moves.table.empty() && given.moves.poses.empty() && given.moves.clips.empty())
+        choose_all_of_table(given.moves, cache);
+    std::vector<Path> inputs = {apply_project_defaults(given).value_or(""), given.palette,
+                                given.moves.table};
     const Character character =
         rigged_for(dress(load_files(given.files, given.hold, given.dress.read, cache, reporter),
                          given.dress, cache, reporter),
@@ -57,6 +60,11 @@ int run_export_model(ExportModelOptions& options, const Reporter& reporter) {
     append(inputs, posed->files);
     append(inputs, posed->tables);
     protect_inputs(options.out, inputs);
+    if (is_file(options.out) && !is_exported(read_file(options.out))) {
+        throw Error(
+            options.out,
+            "it exists, and this command did not write it; remove it or choose another name");
+    }
     const double own_scale = character.pieces[0].file->voxel_scale.value_or(usual_metres_a_voxel);
     const std::string bytes =
         format->encode({character,
@@ -66,12 +74,6 @@ int run_export_model(ExportModelOptions& options, const Reporter& reporter) {
                         subject.layer,
                         one_recolor(subject, {.options = given, .posed = posed}, reporter),
                         options.metres_a_voxel.value_or(own_scale)});
-    // A table or a model that people write by hand may have this name.
-    if (format->poses_only && is_file(options.out) && !is_solved_table(read_file(options.out))) {
-        throw Error(options.out,
-                    "it exists and is not a table of solved poses; remove it or "
-                    "choose another name");
-    }
     write_file(options.out, bytes);
     return exit_fine;
 }

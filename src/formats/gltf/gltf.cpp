@@ -1,6 +1,6 @@
 #include "formats/gltf/gltf.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -55,14 +55,33 @@ struct GltfFolder {
     }
 };
 
-// tinygltf copies nested values by recursion, which deep ones would overflow.
-void check_gltf_depth(std::string_view text, const Path& path) {
-    const auto watch = [&](int depth, Json::parse_event_t, Json&) {
-        if (depth <= max_gltf_depth) return depth == 0;
+// tinygltf copies nested values by recursion, which deep ones would overflow, and it passes over
+// a node's list if that is not one of numbers.
+void check_gltf_text(std::string_view text, const Path& path) {
+    const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
+        if (depth <= max_gltf_depth)
+            return depth != 1 || event != Json::parse_event_t::key || value == "nodes";
         throw Error(path, fmt::format("its values nest more than {} deep", max_gltf_depth));
     };
-    if (Json::parse(text, watch, false).is_discarded())
+    const Json file = Json::parse(text, watch, false);
+    if (!file.is_object())
         throw Error(path, "it is not a glTF 2.0 file: its JSON is damaged or cut short");
+    const std::map<std::string, std::size_t> lengths = {
+        {"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}, {"children", 0}};
+    int number = 0;
+    for (const Json& node : file.value("nodes", Json())) {
+        for (const auto& [key, length] : lengths) {
+            const auto list = node.find(key);
+            if (list == node.end() ||
+                (list->is_array() && (length == 0 || list->size() == length) &&
+                 std::all_of(list->begin(), list->end(), std::mem_fn(&Json::is_number))))
+                continue;
+            throw Error(path,
+                        fmt::format("the {} of node {} must be {} numbers", quote(key), number,
+                                    length == 0 ? "a list of" : fmt::to_string(length)));
+        }
+        ++number;
+    }
 }
 
 tinygltf::Model parse_gltf(const Path& path, GltfFolder& folder) {
@@ -84,7 +103,7 @@ tinygltf::Model parse_gltf(const Path& path, GltfFolder& folder) {
     const bool binary = bytes.starts_with("glTF") && bytes.size() >= 20;
     std::uint32_t text_size = bytes.size();
     if (binary) std::memcpy(&text_size, &bytes[12], sizeof text_size);
-    check_gltf_depth(std::string_view(bytes).substr(binary ? 20 : 0, text_size), path);
+    check_gltf_text(std::string_view(bytes).substr(binary ? 20 : 0, text_size), path);
     tinygltf::Model model;
     std::string fault;
     std::string warnings;
@@ -217,6 +236,7 @@ struct GltfReader {
                 for (std::size_t i = 0; i < std::min<std::size_t>(4, given[channel]->size()); ++i)
                     next.values[channel][i] = checked((*given[channel])[i]);
             }
+            for (const double number : from.matrix) std::ignore = checked(number);
             if (from.matrix.size() == 16) next.matrix = glm::make_mat4(from.matrix.data());
             file.nodes.push_back(std::move(next));
         }

@@ -81,7 +81,7 @@ std::vector<LegendEntry> legend_of(const Plan& plan) {
         return look == &parts_look ? parts_legend(used) : slots_legend(used);
     }
     if (look == &depth_look) return depth_legend(plan.cells[0].shot.camera.scale);
-    if (look != &normal_look) return {};
+    if (look != &normal_look) return plan.legend;
     return {{"faces you", {128, 128, 255, 255}},
             {"left", {0, 128, 128, 255}},
             {"right", {255, 128, 128, 255}},

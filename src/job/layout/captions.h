@@ -5,18 +5,13 @@
 
 namespace voxrender {
 
-struct LegendEntry {
-    std::string name;
-    Rgba color;
-};
-
 struct Captions {
     std::string title;
     std::vector<Names> paragraphs;  // Of phrases, which lines may break between.
     std::vector<LegendEntry> legend;
 };
 
-// Empty but for the looks normal, depth, parts and slots.
+// The plan's own, or that of the looks normal, depth, parts and slots.
 [[nodiscard]] std::vector<LegendEntry> legend_of(const Plan& plan);
 
 [[nodiscard]] Captions sheet_captions(const Plan& plan, std::span<const std::size_t> cells,

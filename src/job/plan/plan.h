@@ -30,13 +30,19 @@ struct Cell {
     void set_frame(int frame) { place.back() = frame; }
 };
 
+struct LegendEntry {
+    std::string name;
+    Rgba color;
+};
+
 struct Plan {
     std::vector<Axis> axes;
     std::vector<Cell> cells;  // Character by character, and a clip's frames in a row.
     RenderSettings settings;
-    CharacterOptions first;    // Of its first character, with the project's defaults.
-    std::vector<Path> files;   // Every model file that was read.
-    std::vector<Path> tables;  // Every other input.
+    CharacterOptions first;           // Of its first character, with the project's defaults.
+    std::vector<Path> files;          // Every model file that was read.
+    std::vector<Path> tables;         // Every other input.
+    std::vector<LegendEntry> legend;  // For colours that mean something in any look.
 };
 
 [[nodiscard]] Plan plan_job(const JobOptions& job, AssetCache& cache, const Reporter& reporter);

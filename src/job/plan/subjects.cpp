@@ -84,6 +84,7 @@ Dressed dress_subject(const CharacterOptions& options, const SubjectOptions& sub
     };
     Character character = dressed_in(options.files);
     MoveOptions wanted = options.moves;
+    wanted.may_lack = !subject.each.empty();
     if (const auto body = subject.in_hand ? bearer_of(character) : std::nullopt) {
         const FileRole role = character.pieces[0].role;
         character = dressed_in({options.files[0], *body});
@@ -129,6 +130,19 @@ void plan_turns(std::vector<Subject>& subjects, const std::vector<Dressed>& dres
             plan_turn(subject.options.frames, options.still, longest[output_of(subject.place)]);
         subject.options.frames = {.frames = subject.turn->frames};
         check_cell_count(frames += subject.turn->frames);
+    }
+}
+
+// A house among the characters cannot walk, but a name that nobody has is a mistake.
+void report_lacks(const std::vector<std::map<std::string, Error>>& lacks,
+                  const Reporter& reporter) {
+    for (const auto& lack : lacks[0]) {
+        if (std::ranges::all_of(lacks, [&](auto& own) { return own.contains(lack.first); }))
+            throw lack.second;
+    }
+    for (const auto& own : lacks) {
+        for (const auto& [name, error] : own)
+            warn(reporter, error.place, "it is drawn without the " + name + ", which it lacks");
     }
 }
 
@@ -224,9 +238,11 @@ std::vector<Subject> pose_subjects(Plan& plan, const SubjectOptions& options,
     for_each_index(dressed.size(), [&](std::size_t i) { dressed[i] = dressed_at(i); });
     if (options.turntable) plan_turns(subjects, dressed, plan.axes, options, output);
     SceneMemory memory;
+    std::vector<std::map<std::string, Error>> lacks(subjects.size());
     for_each_index(subjects.size(), [&](std::size_t i) {
         const auto [character, moves] = options.turntable ? std::move(dressed[i]) : dressed_at(i);
         Subject& subject = subjects[i];
+        lacks[i] = moves.lacks;
         subject.posed = std::make_shared<PosedCharacter>(
             pose_character(character, moves, subject.options.frames, cache, reporter));
         check_layer(options.layer, character, *subject.posed, reporter);
@@ -235,6 +251,7 @@ std::vector<Subject> pose_subjects(Plan& plan, const SubjectOptions& options,
             memory.add(one.scene, subject.options.files[0]);
         }
     });
+    report_lacks(lacks, reporter);
     for (const Subject& subject : subjects) {
         for (const Path& file : subject.posed->files) list(plan.files, file);
         for (const Path& table : subject.posed->tables) list(plan.tables, table);

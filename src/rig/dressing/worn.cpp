@@ -189,6 +189,7 @@ struct PartChoice {
             bind(piece, *part);
             const FittedPart fitted{part, piece.to_rest * part->rest};
             if (piece.role.kind == FileKind::rigged) note_cloak(fitted);
+            if (piece.gathered) part->name = shown_name(rig, part->name);
             if (!part->shape->boxes.empty()) worn.on_joints.push_back(fitted);
         }
     }

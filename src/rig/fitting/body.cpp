@@ -78,7 +78,7 @@ RiggedBody rig_body(const Loader& loader, std::vector<LoadedModel> files) {
         turned.front_degrees = loader.options.front_degrees.value_or(rig->front_degrees);
     GatheredBody body = gather_body(loader, turned, main != files.end() ? &*main : nullptr);
     if (main != files.end()) files.erase(main);
-    if (rig->has_roles) rig = fit_rig(turned, body, where);
+    if (rig->has_roles) rig = fit_rig(turned, body, where, loader.reporter);
     RiggedBody rigged{rig, {}, std::move(files)};
     for (const LoadedModel& file : body.files)
         rigged.pieces.push_back(gathered_piece(file, rig, body.files[0].model->floor_origin));

@@ -1,6 +1,8 @@
 // Measures a body. All is in the character's axes, about a whole voxel near its torso.
 #include "rig/fitting/fit.h"
 
+#include <fmt/core.h>
+
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include <cmath>
@@ -110,6 +112,7 @@ Transform box_onto(const Extent& from, const Extent& to) {
 
 struct Measuring {
     const Rig& humanoid;
+    const Reporter& reporter;
     Rig rig;
     Fit fit;
     Transform from_files{1.0};
@@ -140,7 +143,16 @@ struct Measuring {
         RigPart& part = part_of(role);
         const glm::dvec3 pivot =
             part.pivot ? transform_point(from_files, *part.pivot) : to_quarters(measured);
-        fit.pivots[part.name] = transform_point(glm::affineInverse(from_files), pivot);
+        const Transform to_files = glm::affineInverse(from_files);
+        fit.pivots[part.name] = transform_point(to_files, pivot);
+        const double off = glm::distance(pivot, measured);
+        if (part.source && off > std::max(3.0, 0.5 * (torso.high.z - torso.low.z))) {
+            const glm::dvec3 usual = transform_point(to_files, to_quarters(measured)) + 0.0;
+            warn(reporter, part.source->where,
+                 fmt::format("the pivot of {} is {:.0f} voxels from where it meets the body, at "
+                             "[{}, {}, {}]; leave it out to have it there",
+                             roles[role].name, off, usual.x, usual.y, usual.z));
+        }
         part.pivot = transform_point(hanging(part.name), pivot);
         return *part.pivot;
     }
@@ -282,7 +294,8 @@ void close_up_limbs(GatheredBody& body, std::map<std::string, std::string>& rena
 
 }  // namespace
 
-std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body, const Place& where) {
+std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body, const Place& where,
+                                   const Reporter& reporter) {
     const FilledCells& torso = body.cores[roles[torso_role].joint];
     if (torso.empty()) throw Error(where, "the rig finds no voxels for its torso");
     std::map<std::string, std::string> renamed;
@@ -290,7 +303,7 @@ std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body, const Pla
     const Lattice to_rig = compose(quarter_turns(rig.front_degrees), {.offset = -torso[0].at});
     const Transform from_files = Transform(glm::dmat3(to_rig.axes)) * translation(-torso[0].at);
 
-    Measuring measuring{*load_rig(""), rig, {}, from_files};
+    Measuring measuring{*load_rig(""), reporter, rig, {}, from_files};
     for (std::size_t role = 0; role < roles.size(); ++role) {
         for (const FilledCell& cell : moved_cells(body.cores[roles[role].joint], to_rig))
             measuring.centres[role].push_back(glm::dvec3(cell.at) + 0.5);

@@ -309,9 +309,6 @@ struct Gathering {
             if (!part.name.empty())
                 part.group = std::make_shared<Group>(Group{part.name, part.group});
             part.name = rig.parts[object.owner - 1].name;
-            const auto* role = std::ranges::find(roles, part.name, &Role::joint);
-            if (role != roles.end())
-                part.group = std::make_shared<Group>(Group{role->name, part.group});
             part.joint.reset();
         }
         for (std::size_t i = 0; i < parts.size(); ++i) {

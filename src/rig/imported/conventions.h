@@ -6,15 +6,9 @@
 
 namespace voxrender {
 
-// A character that was fitted to the humanoid goes by its roles, and not by the humanoid's parts.
-[[nodiscard]] inline std::string part_file_name(const Rig& rig, const std::string& name) {
-    const auto role = std::ranges::find(roles, name, &Role::joint);
-    return rig.fit && role != roles.end() ? role->name : name;
-}
-
 // The first joint has no name if the model has a "root" of its own.
 [[nodiscard]] inline std::string joint_bone_name(const Rig& rig, const Joint& joint) {
-    return joint.name.empty() ? "origin" : part_file_name(rig, joint.name);
+    return joint.name.empty() ? "origin" : shown_name(rig, joint.name);
 }
 
 [[nodiscard]] inline std::string socket_bone_name(const Socket& socket) {

@@ -31,14 +31,21 @@ void even_out(std::vector<double>& seconds) {
     }
 }
 
+constexpr double closest_keys = 1.0 / 250;  // In seconds.
+
+bool is_still(const GltfAnimation& animation) {
+    return std::ranges::all_of(animation.tracks, [](const GltfTrack& track) {
+        return track.seconds.back() - track.seconds.front() < closest_keys;
+    });
+}
+
 Moments key_moments(const GltfAnimation& animation) {
-    constexpr double closest = 1.0 / 250;
     std::vector<double> all;
     for (const GltfTrack& track : animation.tracks) append(all, track.seconds);
     std::ranges::sort(all);
     Moments moments{all.empty() ? 0 : all.front(), {0}};
     for (const double time : all) {
-        if (time - moments.start - moments.seconds.back() >= closest)
+        if (time - moments.start - moments.seconds.back() >= closest_keys)
             moments.seconds.push_back(time - moments.start);
     }
     even_out(moments.seconds);
@@ -169,29 +176,38 @@ std::optional<std::size_t> find_bone(const GltfFile& file, const std::string& na
     return found - file.nodes.begin();
 }
 
-void add_imported_moves(const Character& character, const Path& path, AssetCache& cache,
-                        Moves& moves) {
-    const auto file = cache.get<GltfFile>("gltf " + path.string(), [&] { return read_gltf(path); });
+std::shared_ptr<const GltfFile> cached_gltf(const Path& path, AssetCache& cache) {
+    return cache.get<GltfFile>("gltf " + path.string(), [&] { return read_gltf(path); });
+}
+
+void add_imported_moves(const Character& character, const Path& path, const Names& wanted,
+                        AssetCache& cache, Moves& moves) {
+    const auto file = cached_gltf(path, cache);
     std::vector<Moments> moments;
     double keys = 0;
     double work = 0;
     for (const GltfAnimation& animation : file->animations) {
-        const std::vector<double>& seconds = moments.emplace_back(key_moments(animation)).seconds;
+        const auto matches = [&](auto& glob) { return glob_matches(glob, animation.name); };
+        moments.emplace_back();
+        if (!is_still(animation) && std::ranges::none_of(wanted, matches)) continue;
+        const std::vector<double>& seconds = (moments.back() = key_moments(animation)).seconds;
         const double own = std::max<double>(seconds.size(), seconds.back() * least_keys_a_second);
         keys += own;
         work += own * (file->nodes.size() + animation.tracks.size());
     }
     if (keys > max_imported_keys || work > max_imported_work) {
         throw Error(path, fmt::format("its animations are too long: the limit is {} keys, and {} "
-                                      "keys times nodes and tracks; save fewer in one file",
+                                      "keys times nodes and tracks; ask for fewer, or shorten them",
                                       max_imported_keys, max_imported_work));
     }
     const Retarget retarget = choose_retarget(character, *file);
     append(moves.tables, file->files);
     std::vector<Clip> clips(moments.size());
     for_each_index(clips.size(), [&](std::size_t i) {
-        clips[i] =
-            import_clip(*file, file->animations[i], moments[i], retarget, *character.skeleton.rig);
+        const GltfAnimation& animation = file->animations[i];
+        clips[i] = moments[i].seconds.empty() ? Clip{.name = animation.name, .keys = {}}
+                                              : import_clip(*file, animation, moments[i], retarget,
+                                                            *character.skeleton.rig);
     });
     for (Clip& clip : clips) {
         if (clip.keys.size() == 1) put_move(moves.poses, clip.keys[0].pose);

@@ -7,9 +7,12 @@
 namespace voxrender {
 
 // Each animation is a clip, and one that has a single moment is a pose too. They hold plain turns,
-// fitted to the character, and replace their namesakes.
-void add_imported_moves(const Character& character, const Path& path, AssetCache& cache,
-                        Moves& moves);
+// fitted to the character, and replace their namesakes. A clip that none of the `wanted` globs
+// matches has only its name.
+void add_imported_moves(const Character& character, const Path& path, const Names& wanted,
+                        AssetCache& cache, Moves& moves);
+
+[[nodiscard]] std::shared_ptr<const GltfFile> cached_gltf(const Path& path, AssetCache& cache);
 
 // From where a file's nodes are, to a pose.
 using Retarget = std::function<Pose(const std::vector<Transform>& nodes)>;

@@ -28,8 +28,7 @@ std::string fill_in(std::string pattern, const std::string& clip) {
 Wave read_wave(const TomlValue& table, const Rig& rig, AngleUnit unit) {
     table.allow_keys({"joint", "turn", "roll", "shift", "sway", "cycles", "phase"});
     Wave wave;
-    if (const auto* at = table.find("joint"))
-        wave.joint = known_joint(*at, "joint", joint_names(rig));
+    if (const auto* at = table.find("joint")) wave.joint = known_joint(*at, at->text(), rig);
     if (const auto* turn = table.find("turn")) wave.turn_degrees = toml_angles(*turn, unit);
     if (const auto* roll = table.find("roll")) wave.roll_degrees = toml_angles(*roll, unit);
     if (const auto* shift = table.find("shift")) wave.shift = toml_point(*shift);
@@ -50,7 +49,7 @@ Step read_step(const TomlValue& table, const Rig& rig, AngleUnit unit) {
         step.limb = known_name(*limb, "limb", names_of(rig.limbs));
         step.stride = table.at("stride").number(-max_coordinate, max_coordinate);
     } else {
-        step.joint = known_joint(table.at("joint"), "joint", joint_names(rig));
+        step.joint = known_joint(table.at("joint"), table.at("joint").text(), rig);
         step.stride = toml_angle(table.at("stride"), unit);
     }
     if (const auto* lift = table.find("lift")) step.lift = lift->number(0, 1000);

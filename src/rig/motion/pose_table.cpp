@@ -22,9 +22,7 @@ std::optional<glm::dvec3> direction_at(const TomlValue& table, std::string_view 
 std::string read_carrier(const TomlValue& table, const Rig& rig) {
     const TomlValue* in = table.find("in");
     if (in == nullptr) return "";
-    Names known = joint_names(rig);
-    for (const Socket& socket : rig.sockets) known.push_back(socket.name);
-    return known_joint(*in, "joint or socket", known);
+    return known_joint(*in, in->text(), rig, "joint or socket", names_of(rig.sockets));
 }
 
 // Targets win over turns, so a turn must drop the inherited target that would undo it.
@@ -151,7 +149,7 @@ std::map<std::string, std::size_t> index_poses(const std::vector<TomlValue>& tab
 }  // namespace
 
 AngleUnit read_table_header(const TomlValue& file) {
-    file.allow_keys({"rig", "angles", "extends", "pose", "clip"});
+    file.allow_keys({"rig", "angles", "extends", "fitted", "pose", "clip"});
     if (file.items("pose").empty() && file.items("clip").empty()) {
         throw file.error("the table is empty; it needs a [[pose]] or a [[clip]]");
     }
@@ -174,14 +172,13 @@ Pose read_pose(const TomlValue& table, const Rig& rig, AngleUnit unit, const Pos
     if (const auto* ground = table.find("ground")) pose.ground = ground->flag();
     read_gear(table, rig, pose.gear);
 
-    const Names joints = joint_names(rig);
     for (const TomlValue& value : table.entries("turn")) {
-        const std::string joint = known_joint_key(value, joints);
+        const std::string joint = known_joint(value, value.name, rig);
         pose.turn[joint] = toml_turn(value, unit);
         free_limbs(pose, rig, joint);
     }
     for (const TomlValue& value : table.entries("shift")) {
-        pose.shift[known_joint_key(value, joints)] = toml_point(value);
+        pose.shift[known_joint(value, value.name, rig)] = toml_point(value);
     }
     read_targets(table, rig, unit, pose);
     return pose;
