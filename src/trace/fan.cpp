@@ -16,9 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
 namespace {
 
-// A corner at the foot of a wall is on that wall; rays that head away must not count it.
-constexpr float fan_near = 1.0F / 64;
-
 struct alignas(64) Directions : std::array<std::array<float, fan_size>, 3> {};
 
 // A Fibonacci lattice on a quarter of the disc, lifted to the hemisphere, which weights it by the
@@ -105,7 +102,7 @@ void probe_noise(const Stage& stage, const StageBox& box, const Fan& fan, glm::v
     for (int i = 0; i < ray_group; i += lanes) {
         const Floats3 direction = load(fan.sparse, i);
         Floats nearest = Set(floats, sky_reach);
-        for (const float distance : {7.5F, 5.5F, 4.0F, 2.8F, 1.7F, 0.7F}) {
+        for (const float distance : probe_distances) {
             const Floats along = Set(floats, distance);
             const Floats3 cell = {Floor(from.x + direction.x * along),
                                   Floor(from.y + direction.y * along),
@@ -207,7 +204,7 @@ float openness_kernel(const Stage& stage, const Neighbourhood& around, glm::vec3
     }
 
     // Whole numbers add up the same in any order, and so at any width.
-    constexpr float steps = 1024;
+    constexpr float steps = fan_levels;
     Ints total = Zero(ints);
     for (int i = 0; i < fan_size; i += lanes) {
         const Floats reach =

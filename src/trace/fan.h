@@ -10,6 +10,13 @@
 namespace voxrender {
 
 inline constexpr int fan_size = 4 * ray_group;
+inline constexpr int fan_levels = 1024;  // What a ray that meets nothing counts for.
+// Rays start this far above a face, so that the parts that share its plane are not in their way.
+inline constexpr float fan_lift = 1.0F / 32;
+// A corner at the foot of a wall is on that wall; rays that head away must not count it.
+inline constexpr float fan_near = 1.0F / 64;
+// Where a ray looks for the voxels of a porous box.
+inline constexpr std::array<float, 6> probe_distances = {7.5F, 5.5F, 4.0F, 2.8F, 1.7F, 0.7F};
 
 // The rays that leave one side of a body, in the space of a body that may be in their way. Group
 // q runs towards high u when bit 0 of q is set, and towards high v when bit 1 is. Each group starts

@@ -135,24 +135,29 @@ HWY_INLINE void walk(const CellGrid& grid, const Meeting& m, Floats near, Floats
                            m.low.z + ahead(m.direction.z)};
     const Floats3 step = {CopySign(one, m.direction.x), CopySign(one, m.direction.y),
                           CopySign(one, m.direction.z)};
+    // Rays that have stopped go on stepping, so that no step waits for the cell before to be read.
+    Entry now = at;
     Mask going = at.met;
     at.met = FirstN(floats, 0);
     while (!AllFalse(floats, going)) {
-        const Mask stops = And(is_filled(grid, at.cell, going), at.distance > near);
-        at.met = Or(at.met, stops);
-        const Floats3 next = {(plane.x + at.cell.x - m.origin.x) * m.inverse.x,
-                              (plane.y + at.cell.y - m.origin.y) * m.inverse.y,
-                              (plane.z + at.cell.z - m.origin.z) * m.inverse.z};
-        const Floats distance = Min(Min(next.x, next.y), next.z);
-        going = AndNot(stops, And(going, And(distance < leave, distance <= far)));
-        const Mask by_x = And(going, next.x == distance);
-        const Mask by_y = AndNot(by_x, And(going, next.y == distance));
-        at.distance = IfThenElse(going, distance, at.distance);
-        at.on_x = Or(by_x, AndNot(going, at.on_x));
-        at.on_y = Or(by_y, AndNot(going, at.on_y));
-        at.cell = {at.cell.x + IfThenElseZero(by_x, step.x),
-                   at.cell.y + IfThenElseZero(by_y, step.y),
-                   at.cell.z + IfThenElseZero(AndNot(Or(by_x, by_y), going), step.z)};
+        const Mask stops = And(is_filled(grid, now.cell, now.met), And(going, now.distance > near));
+        at = {IfThenElse(stops, now.distance, at.distance),
+              Or(And(stops, now.on_x), AndNot(stops, at.on_x)),
+              Or(And(stops, now.on_y), AndNot(stops, at.on_y)),
+              {IfThenElse(stops, now.cell.x, at.cell.x), IfThenElse(stops, now.cell.y, at.cell.y),
+               IfThenElse(stops, now.cell.z, at.cell.z)},
+              Or(at.met, stops)};
+        const Floats3 next = {(plane.x + now.cell.x - m.origin.x) * m.inverse.x,
+                              (plane.y + now.cell.y - m.origin.y) * m.inverse.y,
+                              (plane.z + now.cell.z - m.origin.z) * m.inverse.z};
+        now.distance = Min(Min(next.x, next.y), next.z);
+        now.met = And(now.met, And(now.distance < leave, now.distance <= far));
+        now.on_x = next.x == now.distance;
+        now.on_y = AndNot(now.on_x, next.y == now.distance);
+        now.cell = {IfThenElse(now.on_x, now.cell.x + step.x, now.cell.x),
+                    IfThenElse(now.on_y, now.cell.y + step.y, now.cell.y),
+                    IfThenElse(Or(now.on_x, now.on_y), now.cell.z, now.cell.z + step.z)};
+        going = AndNot(stops, And(going, now.met));
     }
 }
 

@@ -7,12 +7,11 @@
 
 #include "trace/bvh.h"
 #include "trace/fan.h"
+#include "trace/grain.h"
 
 namespace voxrender {
 namespace {
 
-// Above a face, so that the parts that share its plane are not in its way.
-constexpr float lift = 1.0F / 32;
 // Up to this many boxes, looking at each is quicker than building a hierarchy.
 constexpr std::size_t most_scanned_boxes = 512;
 
@@ -118,7 +117,7 @@ void gather(const Stage& stage, const Body& body, Bounds<glm::vec3> region, Cach
         }
         const glm::vec3 gap =
             glm::max(glm::max(bounds.low - region.high, region.low - bounds.high), 0.0F);
-        if (glm::length(gap) > sky_reach + lift) continue;
+        if (glm::length(gap) > sky_reach + fan_lift) continue;
         if (listed != other) around.to_body.push_back(to_quads(between(body, *other)));
         listed = other;
         add_to_bunch(box, bounds, around);
@@ -155,8 +154,8 @@ Neighbourhood& neighbourhood_of(const Stage& stage, Cache& cache, std::uint32_t 
         const QuadTransform& to_body = around.to_body[fans.size()];
         aim_fan(stage.isa, to_body, side, fans.emplace_back());
     }
-    return fan_openness(stage, around, in_body(corner.plane + (side % 2 == 0 ? -lift : lift)),
-                        side);
+    return fan_openness(stage, around,
+                        in_body(corner.plane + (side % 2 == 0 ? -fan_lift : fan_lift)), side);
 }
 
 float corner_openness(const Stage& stage, Cache& cache, Spot spot) {
@@ -172,7 +171,7 @@ float corner_openness(const Stage& stage, Cache& cache, Spot spot) {
 }
 
 // At low u and v, high u, high v, and both.
-glm::vec4 face_corners(const Stage& stage, Cache& cache, const Face& face) {
+glm::vec4 face_corners(const Stage& stage, Cache& cache, const Grain* grain, const Face& face) {
     const std::array cell = {face.cell.x, face.cell.y, face.cell.z, face.cell.x, face.cell.y};
     const int axis = face.side / 2;
     const std::uint32_t body_side = 8 * face.body + (face.from_within ? face.side ^ 1 : face.side);
@@ -181,7 +180,9 @@ glm::vec4 face_corners(const Stage& stage, Cache& cache, const Face& face) {
             stage, cache,
             {cell[axis + 1] + du, cell[axis + 2] + dv, cell[axis] + face.side % 2, body_side});
     };
-    const glm::vec4 openness{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
+    const glm::vec4 openness = grain != nullptr && face.body != 0
+                                   ? grain_openness(stage, *grain, face)
+                                   : glm::vec4{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
     // A corner that is buried in another part would blacken the part of the face that shows. It
     // takes instead what the crease between them would have: a little less than the open corners.
     const glm::bvec4 buried = glm::equal(openness, glm::vec4(0));
@@ -196,12 +197,13 @@ glm::vec4 face_corners(const Stage& stage, Cache& cache, const Face& face) {
 
 void trace_sky(const Stage& stage, const Tile& tile, Lanes<float>& openness) {
     auto& cache = kept<Cache>(stage, Kept::sky);
-    cache.corners.resize(
-        std::bit_ceil(std::clamp<std::size_t>(32 * stage.boxes.size(), 1 << 13, 1 << 18)));
+    const Grain* grain = stage_grain(stage);
+    const std::size_t boxes = grain == nullptr ? stage.boxes.size() : 0;
+    cache.corners.resize(std::bit_ceil(std::clamp<std::size_t>(32 * boxes, 1 << 13, 1 << 18)));
     std::array<Quad, batch_size + 1> blends;  // The terms in 1, u, v and uv.
     blends[0] = Quad{};
     for (std::size_t face = 1; face < tile.faces.size(); ++face) {
-        const glm::vec4 at = face_corners(stage, cache, tile.faces[face]);
+        const glm::vec4 at = face_corners(stage, cache, grain, tile.faces[face]);
         blends[face] = Quad{at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
     }
     for (int i = 0; i < tile.rays.count; i += 4) {

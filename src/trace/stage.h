@@ -38,6 +38,7 @@ struct StageBox {
 };
 
 struct Bvh;
+struct Grain;
 struct Scratch;
 
 struct Stage {
@@ -50,6 +51,8 @@ struct Stage {
 
     mutable std::once_flag bvh_built;  // On first use: see bvh.h.
     mutable std::shared_ptr<Bvh> bvh;
+    mutable std::once_flag grain_made;  // Likewise: see grain.h.
+    mutable std::shared_ptr<Grain> grain;
 };
 
 // Which boxes a ray can meet.
