@@ -1,6 +1,11 @@
 # What `cmake --install` and the Debian package hold.
 add_custom_command(OUTPUT voxrender.1 COMMAND voxrender --man > voxrender.1 DEPENDS voxrender)
 add_custom_target(voxrender_manual ALL DEPENDS voxrender.1)
+add_custom_target(voxrender_installed)
+add_dependencies(voxrender_installed voxrender_manual)
+if(VOXRENDER_LIBRARY)
+  add_dependencies(voxrender_installed voxrender_shared)
+endif()
 
 # Libraries from outside the system's folders, such as a conda Embree, stay findable.
 set_target_properties(voxrender PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

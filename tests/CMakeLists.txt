@@ -27,6 +27,13 @@ foreach(folder IN LISTS folders)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${test_environment}")
 endforeach()
 
+# For scripts/fuzz.
+if(VOXRENDER_FUZZER)
+  add_executable(fuzzer fuzz/targets.cpp)
+  target_include_directories(fuzzer PRIVATE .)
+  target_link_libraries(fuzzer PRIVATE voxrender_library -fsanitize=fuzzer)
+endif()
+
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
   get_filename_component(module ${script} NAME_WE)
