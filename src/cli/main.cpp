@@ -90,7 +90,8 @@ int run(std::vector<std::string> words, const Reporter& reporter) {
     check_first_word(words[0], commands);
     if (words[0] == "--help" || words[0] == "-h") print_commands(commands);
     Command usual = commands[0];
-    usual.summary = "\nWith no command, it is render.";
+    usual.summary =
+        "\n--version prints the version, and --man the manual page. With no command, it is render.";
     usual.examples.clear();
     return execute(usual, "voxrender", words, reporter);
 }

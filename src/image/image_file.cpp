@@ -48,6 +48,9 @@ constexpr std::array<Format, 17> formats = {{
 const Format& format_of(const Path& path) {
     const std::string extension = extension_of(path);
     if (const Format* format = find_named(formats, extension)) return *format;
+    if (contains(Names{".mp4", ".webm", ".apng"}, extension))
+        throw Error(path, "this format is for animations, which the turntable command writes");
+    if (extension.empty()) throw Error(path, "it needs an extension, such as .png, for its format");
     throw Error(path, unknown_name("picture format", extension, names_of(formats)));
 }
 

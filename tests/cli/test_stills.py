@@ -22,6 +22,10 @@ class Stills(CommandTest):
             self.assert_same_pixels(self.pixels(name), expected)
             self.voxrender("diff", name, "rendered.png")
 
+    def test_a_name_that_is_no_picture_says_what_to_do(self):
+        for name, advice in ("a.mp4", "turntable"), ("a", "needs an extension"):
+            self.assertIn(advice, self.voxrender(BODY, "-o", name, status=2).stderr)
+
     def test_the_largest_icon_lists_its_true_length(self):
         self.voxrender(BODY, "-d", 1, "-s", 2, "--size", 256, "-o", "a.ico")
         icon = (self.folder / "a.ico").read_bytes()

@@ -15,7 +15,7 @@ void name_after_model(JobOptions& job) {
     const std::vector<Path>& files = job.subject.character.files;
     if (files.empty() || files[0] == "-" || is_folder(files[0])) {
         throw Error("--out",
-                    "it is required, unless there is a model file to name the picture after");
+                    "it is required: name the picture, or a folder for a folder of models");
     }
     std::string name = files[0].stem().string();
     std::ranges::replace(name, '{', '_');  // It would open a placeholder.

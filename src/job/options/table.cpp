@@ -88,8 +88,8 @@ std::vector<Option> model_options(SubjectOptions& subject) {
              subject.split = Split(1 + choice_value(value, "split", {"object", "group"}));
          }},
         flag_option("slices", "A sprite stack: one cell for each Z layer", subject.slices),
-        list_option("only", "GLOB,...", "Draw only these parts or layers", layer.only),
-        list_option("hide", "GLOB,...", "Leave out these parts or layers", layer.hide),
+        list_option("only", "GLOB,...", "Draw only these parts, layers or groups", layer.only),
+        list_option("hide", "GLOB,...", "Leave out these parts, layers or groups", layer.hide),
         flag_option("holdout", "What is left out still covers and shades the rest", layer.holdout),
         {"front", "+y|-y|+x|-x", "Which way the model faces (its rig's front, else -y)",
          [&](const OptionValue& value) {
@@ -126,7 +126,7 @@ std::vector<Option> color_options(SubjectOptions& subject) {
     };
     options.push_back(
         repeating({"recolor", "RAMP=A,B",
-                   "The same for any ramp or Ashfox role; all: each that it takes", recolor}));
+                   "The same for any ramp or Ashfox role; or all, for every colour", recolor}));
     options.push_back(palette_option(subject.character.palette));
     return options;
 }
@@ -142,7 +142,8 @@ std::vector<Option> camera_options(CameraOptions& camera) {
                                choice_value({name, value.where}, "view", names_of(views))));
                        }
                    }}),
-        whole_option("dirs", "Directions (8; 1 on a sheet or with --view)", camera.dirs, 1, 3600),
+        whole_option("dirs", "Directions (8 for render without --view, else 1)", camera.dirs, 1,
+                     3600),
         noting(number_option("angle", "DEG", "The first direction; 0 shows the front",
                              camera.angle_degrees, -3600, 3600),
                camera.angle_chosen),
@@ -152,8 +153,9 @@ std::vector<Option> camera_options(CameraOptions& camera) {
                       360),
         number_option("fov", "DEG", "Perspective: the angle that the model spans",
                       camera.fov_degrees, 1, 120),
-        list_option("focus", "GLOB,...", "Frame only these parts or layers", camera.focus),
-        number_option("scale", "PX", "Pixels a voxel (4)", camera.scale, 0.01, 1024),
+        list_option("focus", "GLOB,...", "Frame only these parts, layers or groups", camera.focus),
+        number_option("scale", "PX", "Pixels a voxel (4; a turntable is fitted)", camera.scale,
+                      0.01, 1024),
         {"size", "WxH", "A cell's size; without --scale, the model is fitted to it",
          [&](const OptionValue& value) { camera.size = size_value(value); }},
         {"fit", "all|each", "One scale for all models, or each fills its cell (of 192)",
@@ -244,7 +246,7 @@ std::vector<Option> layout_options(LayoutOptions& layout) {
          [&](const OptionValue& value) { layout.background = color_value(value); }},
         flag_option("no-labels", "A sheet without its header and labels", layout.no_labels),
         whole_option("columns", "Cells in a row", layout.columns, 1, max_image_side),
-        {"across", "AXIS", "Which axis runs across: file, pose, view, frame or a ramp",
+        {"across", "AXIS", "Which axis runs along a row, such as file, pose, view or hair",
          [&](const OptionValue& value) { layout.across = value.text; }},
         whole_option("padding", "Pixels between and around the cells", layout.padding, 0, 32),
         flag_option("trim", "Cut away each cell's empty border, and pack them", layout.trim),
@@ -260,7 +262,8 @@ std::vector<Option> character_options(CharacterOptions& character) {
     MoveOptions& moves = character.moves;
     std::vector<Option> options = {
         path_option("poses", "FILE", "A pose table in place of the built-in one", moves.table),
-        list_option("pose", "GLOB,...", "Which poses (rest; on a sheet, all)", moves.poses),
+        list_option("pose", "GLOB,...", "Which poses (rest; all for sheet, check and a pose table)",
+                    moves.poses),
         list_option("clip", "GLOB,...", "Which clips to play", moves.clips),
         whole_option("frames", "Frames of each clip or turn", character.frames.frames, 1,
                      max_frames),
@@ -358,7 +361,7 @@ std::vector<Option> output_options(OutputOptions& output) {
     return in_topic(
         "Output",
         {path_option("out", "OUT",
-                     "The picture; {file}, {pose}, {view}, {frame} or {tier} in it splits it",
+                     "The picture; an axis in it, such as {pose}, makes a file for each value",
                      output.picture),
          path_option("atlas", "FILE.json", "Write where each cell is; a .tres is for Godot",
                      output.atlas),
