@@ -22,13 +22,36 @@ class FitEach(SpriteTest):
         self.assertEqual(len(cells), 3)
         for name, cell in cells.items():
             self.assertGreaterEqual(shown(cell).any(axis=1).sum(), 56)
-            alone = self.render(name.split("/rest")[0], "--size", 64, "-d", 1, "--angle", 330)
+            alone = self.render(name.split("/rest")[0], "--size", 64, "-d", 1, "--angle", 330,
+                                "-e", 24)
             self.assertLess((abs(cell - alone) > 8).mean(), 0.002)
 
     def test_the_front_is_the_lighter_side_in_iso(self):
         model = self.write("a.vox", vox.scene([cube(4)]))
-        pixels = self.render(model, "--fit", "each", "--size", 64, "--view", "iso")
-        self.assertGreater(pixels[36, 46, 0], pixels[36, 18, 0])
+        for light in [], ["--light", "day", "--samples", 4]:
+            pixels = self.render(model, "--fit", "each", "--size", 64, "--view", "iso", *light)
+            self.assertGreater(pixels[36, 46, 0], pixels[36, 18, 0])
+
+    def test_what_lies_flat_is_seen_from_higher(self):
+        mat = self.write("mat.vox", vox.scene([{"size": (5, 5, 1), "voxels": [
+            (x, y, 0, 1) for x in range(5) for y in range(5)]}]))
+        fit = [mat, "--fit", "each", "-d", 1]
+        self.assert_same_pixels(self.render(*fit), self.render(*fit, "-e", 40))
+
+    def test_a_broken_file_is_an_error_that_costs_only_its_own_cell(self):
+        for name in "ac":
+            self.write(f"art/{name}.vox", vox.scene([cube(2)]))
+        for command in ["sheet", "--no-labels"], ["turntable", "--frames", 1]:
+            job = [*command, "--each", "art", "--fit", "each", "--size", 16]
+            whole = self.render(*job)
+            broken = self.write("art/b.vox", "VOX junk")
+            self.assertIn("b.vox: error", self.voxrender(*job, "-o", "a.png", status=2).stderr)
+            self.assert_same_pixels(self.pixels("a.png"), whole)
+            broken.unlink()
+
+    def test_the_last_fit_that_is_given_counts(self):
+        self.assert_same_pixels(self.render(BODY, "-d", 1, "--fit", "each", "--fit", "all"),
+                                self.render(BODY, "-d", 1))
 
     def test_the_pivot_is_each_models_own(self):
         self.write("art/cube.vox", vox.scene([cube(4)]))
@@ -47,6 +70,12 @@ class Split(SpriteTest):
                          ["Tree-2.png", "object.png", "tree.png"])
         self.assert_same_pixels(self.pixels("o/tree.png"), self.render(
             self.write("one.vox", vox.scene([cube(2)])), "-d", 1, "--trim"))
+
+    def test_objects_that_are_left_out_get_no_picture(self):
+        self.write("town.vox", vox.scene([cube(1, name=name) for name in "abc"]))
+        for layer, names in (["--only", "a"], "a"), (["--hide", "a", "--holdout"], "bc"):
+            cells = self.cells("town.vox", "--split", "object", "-d", 1, *layer)
+            self.assertEqual("".join(name[0] for name in cells), names)
 
     def test_a_group_stays_together(self):
         def placed(node, x, name=""):

@@ -1,6 +1,7 @@
 """What game engines ask of sprites: bleeding, page sizes, origins, normals and Godot's format."""
 
 import json
+import re
 import shutil
 import subprocess
 import unittest
@@ -52,6 +53,24 @@ class Engines(SpriteTest):
             self.assertEqual(sum(len(atlas["frames"]) for atlas in atlases), 24)
             for atlas in atlases:
                 self.assertLessEqual(max(self.pixels(atlas["meta"]["image"]).shape), 256)
+
+    def test_a_clip_on_several_pages_is_whole_in_godot_and_a_warning_elsewhere(self):
+        walk = [*WALK, "-d", 1, "--size", 99, "--max-size", 99, "-o", "w.png", "--atlas"]
+        self.assertIn('"walk/0deg" is on several pages', self.voxrender(*walk, "w.json").stderr)
+        self.assertNotIn("warning", self.voxrender(*walk, "w.tres").stderr)
+        self.assertEqual([path.name for path in self.folder.glob("*.tres")], ["w.tres"])
+        text = (self.folder / "w.tres").read_text()
+        self.assertEqual(re.findall(r'path="(.*?)".*id=(.)', text),
+                         [(f"w-0{page}.png", page) for page in "123"])
+        self.assertEqual(re.findall(r"ExtResource\( (.)", text), list("123"))
+        self.assertIn("[ SubResource( 1 ), SubResource( 2 ), SubResource( 3 ) ]", text)
+
+    def test_trimming_keeps_a_lamps_halo(self):
+        lamp = self.write("a.vox", vox.vox_file(
+            vox.grid((1, 1, 1), [(0, 0, 0, 1)]), vox.material(1, _type="_emit", _emit="1")))
+        whole, trimmed = (self.render(lamp, "--look", "path", "--samples", 1, "-d", 1, *more)
+                          for more in ([], ["--trim"]))
+        self.assertEqual(trimmed[..., 3].sum(), whole[..., 3].sum())
 
     def test_a_cell_past_the_size_is_refused(self):
         said = self.voxrender(BODY, "--size", 80, "--max-size", 64, "-o", "a.png", status=2).stderr

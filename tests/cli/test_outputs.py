@@ -73,7 +73,8 @@ class EarlierRuns(OutputTest):
                 self.voxrender("dot.vox", "--size", 16, "-d", 2, "--max-size", limit, *files)
             left = {path.name for path in self.folder.glob(names[0][0] + "*")}
             self.assertEqual(left, {*names, *(name.replace(".", f"-0{page}.") + ".stale"
-                                              for name in names for page in (1, 2))})
+                                              for name in names for page in (1, 2)
+                                              if name != "c.tres")})
 
     def test_an_atlas_neither_replaces_nor_sets_aside_a_file_that_is_none(self):
         for content in '{"voxels": [], "frames": [], "meta": {}}', '{"voxels": [', DOT:

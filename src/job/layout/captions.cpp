@@ -29,7 +29,7 @@ std::vector<std::string> settings_phrases(const Plan& plan, std::span<const std:
         }
     }
     const Camera& camera = plan.cells[cells[0]].shot.camera;
-    if (options.views.empty() || options.elevation_degrees) {
+    if ((options.views.empty() && !options.fit_each) || options.elevation_degrees) {
         phrases.push_back(fmt::format("elevation {:g}°", camera.elevation_degrees));
     }
     if (options.roll_degrees != 0)
@@ -61,11 +61,16 @@ std::vector<LegendEntry> slots_legend(const UsedParts& used) {
     return legend;
 }
 
-std::vector<LegendEntry> depth_legend(double scale) {
-    const double voxels = 64 * depth_pixels_per_level / scale;
-    return {{fmt::format("{:.3g} voxels nearer", voxels), {192, 192, 192, 255}},
+std::vector<LegendEntry> depth_legend(const std::vector<Cell>& cells) {
+    const double scale = cells[0].shot.camera.scale;
+    const bool one_scale = std::ranges::all_of(
+        cells, [&](const Cell& cell) { return cell.shot.camera.scale == scale; });
+    const std::string step =
+        fmt::format("{:.3g} {}", 64 * depth_pixels_per_level / (one_scale ? scale : 1),
+                    one_scale ? "voxels" : "pixels");
+    return {{step + " nearer", {192, 192, 192, 255}},
             {"at the floor origin", {128, 128, 128, 255}},
-            {fmt::format("{:.3g} voxels farther", voxels), {64, 64, 64, 255}}};
+            {step + " farther", {64, 64, 64, 255}}};
 }
 
 }  // namespace
@@ -80,7 +85,7 @@ std::vector<LegendEntry> legend_of(const Plan& plan) {
         }
         return look == &parts_look ? parts_legend(used) : slots_legend(used);
     }
-    if (look == &depth_look) return depth_legend(plan.cells[0].shot.camera.scale);
+    if (look == &depth_look) return depth_legend(plan.cells);
     if (look != &normal_look) return plan.legend;
     return {{"faces you", {128, 128, 255, 255}},
             {"left", {0, 128, 128, 255}},
@@ -94,7 +99,8 @@ Captions sheet_captions(const Plan& plan, std::span<const std::size_t> cells,
     std::vector<std::string> given;
     for (const Path& file : subject.character.files) given.push_back(file.stem().string());
     for (const OptionValue& glob : subject.each) {
-        const Path named = glob.text;
+        // So that "." gets its folder's name.
+        const Path named = std::filesystem::absolute(path_value(glob)).lexically_normal();
         given.push_back((named.has_filename() ? named : named.parent_path()).filename().string());
     }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "image/shelves.h"
+#include "render/framing.h"
 #include "render/render.h"
 
 namespace voxrender {
@@ -33,9 +34,16 @@ Page shelve(std::span<const std::size_t> cells, std::span<const Rect> kept, int 
 
 Trimmed trim_cells(const Plan& plan, const Reporter& reporter) {
     // A look that paints samples a pixel in more places than the passes do, and so finds faint tips
-    // that they miss. It is trimmed as they are, or they would be packed differently.
+    // that they miss. It is trimmed as they are, or they would be packed differently, unless
+    // that would cut off a halo or a blur.
     RenderSettings settings = plan.settings;
-    const bool as_pass = settings.look->paint != nullptr && settings.ground == Ground::none;
+    const auto spreads = [&](const Cell& cell) {
+        const Scene& scene = *cell.shot.scene;
+        return covering_pixels(picture_bounds(scene, cell.shot.camera, settings)) !=
+               covering_pixels(picture_bounds(scene, cell.shot.camera, {}));
+    };
+    const bool as_pass = settings.look->paint != nullptr && settings.ground == Ground::none &&
+                         std::ranges::none_of(plan.cells, spreads);
     if (as_pass) settings.look = &parts_look;
     std::vector<Shot> shots;
     shots.reserve(plan.cells.size());

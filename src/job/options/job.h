@@ -13,6 +13,11 @@ namespace voxrender {
 
 inline constexpr int max_frames = 10000;
 inline constexpr int max_image_side = 8192;
+inline constexpr int catalogue_cell = 192;
+
+[[nodiscard]] inline bool is_grid_view(const NamedView& view) {
+    return view.stretch != NamedView().stretch;
+}
 
 // These ramps have an option, a placeholder and an atlas key of their own, and in a cell's name
 // they come before any others.
@@ -43,6 +48,7 @@ struct SubjectOptions {
     bool must_move = true;
     Split split = Split::none;  // One more axis: what a file holds.
     bool slices = false;
+    bool skips_broken = false;  // A match that fails is reported, and the others are drawn.
 };
 
 // The point of a model that lands on the anchor.

@@ -161,7 +161,6 @@ std::vector<Option> camera_options(CameraOptions& camera) {
         {"fit", "all|each", "One scale for all models, or each fills its cell (of 192)",
          [&](const OptionValue& value) {
              camera.fit_each = choice_value(value, "fit", {"all", "each"}) == 1;
-             if (camera.fit_each && !camera.size) camera.size = glm::ivec2(192);
          }},
         flag_option("snap", "Keep to whole pixels in any look, as --look pixel does", camera.snap),
         {"origin", "NAME|X,Y,Z", "The pivot: floor, bottom, center, or voxels right, back and up",
@@ -329,8 +328,9 @@ void refuse_conflicts(const JobOptions& job) {
         "--margin and --focus");
     refuse(camera.margin && camera.size && (camera.scale || camera.anchor), "--margin",
            "the model is not fitted when --size comes with --scale or --anchor");
-    refuse(camera.margin && camera.size &&
-               2 * *camera.margin >= std::min(camera.size->x, camera.size->y),
+    const glm::ivec2 cell = camera.size.value_or(glm::ivec2(catalogue_cell));
+    refuse(camera.margin && (camera.size || camera.fit_each) &&
+               2 * *camera.margin >= std::min(cell.x, cell.y),
            "--margin", "it leaves no room in a cell of this --size");
     refuse(subject.layer.holdout && subject.layer.only.empty() && subject.layer.hide.empty(),
            "--holdout", "it needs --only or --hide");
@@ -338,6 +338,10 @@ void refuse_conflicts(const JobOptions& job) {
            "all goes through every ramp in turn, so choose no other colours with it");
     refuse(camera.fit_each && (camera.scale || camera.anchor || camera.saved), "--fit",
            "each model gets its own scale and place; leave out --scale, --anchor and --camera");
+    refuse(std::ranges::any_of(camera.views, is_grid_view) &&
+               (camera.elevation_degrees || camera.fov_degrees),
+           "--view",
+           "pixel-iso and oblique keep to the pixel grid; leave out --elevation and --fov");
     refuse(subject.slices && subject.turntable, "--slices", "it is not for the turntable command");
     refuse(subject.slices && (!camera.views.empty() || camera.elevation_degrees ||
                               camera.fov_degrees || camera.saved),

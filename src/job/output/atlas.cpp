@@ -16,6 +16,7 @@ struct AtlasFrame {
     Rect on_page;
     Rect in_cell;
     glm::ivec2 pivot{0};  // In the cell.
+    std::size_t page = 0;
     int milliseconds = 0;
 };
 
@@ -25,13 +26,24 @@ struct Sequence {
     std::vector<AtlasFrame> frames;
 };
 
-std::vector<Sequence> sequences_of(const Plan& plan, const Page& page) {
+std::string image_name(const PageFile& file, const Path& atlas) {
+    const auto whole = [](const Path& path) {
+        return std::filesystem::absolute(path).lexically_normal();
+    };
+    return whole(file.picture).lexically_proximate(whole(atlas).parent_path()).generic_string();
+}
+
+std::vector<Sequence> sequences_of(const Plan& plan, std::span<const PageFile> pages) {
     // In the plan's order an animation's frames follow each other, however the page is laid out.
-    std::vector<PageCell> cells = page.cells;
-    std::ranges::sort(cells, {}, &PageCell::cell);
+    std::vector<std::pair<PageCell, std::size_t>> cells;
+    for (std::size_t page = 0; page < pages.size(); ++page) {
+        for (const PageCell& cell : pages[page].page.cells) cells.emplace_back(cell, page);
+    }
+    std::ranges::sort(cells, {}, [](const auto& placed) { return placed.first.cell; });
     const glm::ivec2 corner(plan.settings.window.x, plan.settings.window.y);
     std::vector<Sequence> sequences;
-    for (const auto& [index, anchor, kept] : cells) {
+    for (const auto& [placed, page] : cells) {
+        const auto& [index, anchor, kept] = placed;
         Cell still = plan.cells[index];
         still.set_frame(-1);
         std::string name = cell_name(plan, still);
@@ -41,7 +53,8 @@ std::vector<Sequence> sequences_of(const Plan& plan, const Page& page) {
             {&plan.cells[index],
              {anchor.x + kept.x, anchor.y + kept.y, kept.width, kept.height},
              {kept.x - corner.x, kept.y - corner.y, kept.width, kept.height},
-             glm::ivec2(glm::floor(still.shot.camera.shift)) - corner});
+             glm::ivec2(glm::floor(still.shot.camera.shift)) - corner,
+             page});
     }
     for (auto& [name, frames] : sequences) {
         std::vector<double> seconds;
@@ -78,8 +91,9 @@ Json frame_json(const Plan& plan, const AtlasFrame& placed, const std::string& n
     return frame;
 }
 
-Json aseprite_atlas(const Plan& plan, const Page& page, const Path& image, bool number_frames) {
-    const std::vector<Sequence> sequences = sequences_of(plan, page);
+Json aseprite_atlas(const Plan& plan, const PageFile& file, bool number_frames) {
+    const Page& page = file.page;
+    const std::vector<Sequence> sequences = sequences_of(plan, {&file, 1});
     const double scale = sequences[0].frames[0].cell->shot.camera.scale;
     Json frames = Json::array();
     Json tags = Json::array();
@@ -97,10 +111,11 @@ Json aseprite_atlas(const Plan& plan, const Page& page, const Path& image, bool 
         tags.push_back(
             {{"name", name}, {"from", first}, {"to", frames.size() - 1}, {"direction", "forward"}});
     }
-    Json meta = {{"app", "voxrender"},   {"image", image.generic_string()},
+    Json meta = {{"app", "voxrender"},   {"image", image_name(file, file.atlas)},
                  {"format", "RGBA8888"}, {"size", {{"w", page.width}, {"h", page.height}}},
                  {"scale", "1"},         {"pixels_per_voxel", scale},
                  {"frameTags", tags}};
+    if (file.page_count > 1) meta["page_count"] = file.page_count;
     for (const auto& [name, color] : legend_of(plan)) meta["legend"][name] = hex_color(color);
     return {{"frames", std::move(frames)}, {"meta", std::move(meta)}};
 }
@@ -126,22 +141,26 @@ Json pixi_atlas(Json atlas) {
 
 // A SpriteFrames resource in Godot 3's format, which Godot 4 reads too. It has no anchors, so each
 // frame gets margins that put the origin in its middle, where a centred sprite has its position.
-std::string godot_atlas(const Plan& plan, const Page& page, const Path& image) {
+std::string godot_atlas(const Plan& plan, std::span<const PageFile> pages) {
     const Rect window = plan.settings.window;
     const auto quoted = [](const std::string& text) { return json_text(text); };
     std::string textures;
+    for (std::size_t page = 0; page < pages.size(); ++page) {
+        textures += fmt::format("[ext_resource path={} type=\"Texture\" id={}]\n\n",
+                                quoted(image_name(pages[page], pages[0].atlas)), page + 1);
+    }
     std::vector<std::string> animations;
     int count = 0;
-    for (const auto& [name, frames] : sequences_of(plan, page)) {
+    for (const auto& [name, frames] : sequences_of(plan, pages)) {
         std::vector<std::string> own;
-        for (const auto& [cell, region, in_cell, pivot, milliseconds] : frames) {
+        for (const auto& [cell, region, in_cell, pivot, page, milliseconds] : frames) {
             const glm::ivec2 half =
                 glm::max(pivot, glm::ivec2(window.width, window.height) - pivot);
             own.push_back(fmt::format("SubResource( {} )", ++count));
             textures += fmt::format(
-                "[sub_resource type=\"AtlasTexture\" id={}]\natlas = ExtResource( 1 )\n"
+                "[sub_resource type=\"AtlasTexture\" id={}]\natlas = ExtResource( {} )\n"
                 "region = Rect2( {}, {}, {}, {} )\nmargin = Rect2( {}, {}, {}, {} )\n\n",
-                count, region.x, region.y, region.width, region.height,
+                count, page + 1, region.x, region.y, region.width, region.height,
                 half.x - pivot.x + in_cell.x, half.y - pivot.y + in_cell.y,
                 2 * half.x - region.width, 2 * half.y - region.height);
         }
@@ -150,9 +169,10 @@ std::string godot_atlas(const Plan& plan, const Page& page, const Path& image) {
             join(own), quoted(name), 1 / frames[0].cell->seconds));
     }
     return fmt::format(
-        "[gd_resource type=\"SpriteFrames\" load_steps={} format=2]\n\n"
-        "[ext_resource path={} type=\"Texture\" id=1]\n\n{}[resource]\nanimations = [ {} ]\n",
-        count + 2, quoted(image.generic_string()), textures, join(animations));
+        "[gd_resource type=\"SpriteFrames\" load_steps={} format=2]\n\n{}[resource]\n"
+        "animations = [ {} ]\n{}",
+        count + pages.size() + 1, textures, join(animations),
+        pages.size() > 1 ? fmt::format("; page_count: {}\n", pages.size()) : "");
 }
 
 }  // namespace
@@ -162,15 +182,11 @@ AtlasFormat atlas_format(const OutputOptions& options) {
         extension_of(options.atlas) == ".tres" ? AtlasFormat::godot : AtlasFormat::aseprite);
 }
 
-std::string atlas_text(const Plan& plan, const Page& page, std::size_t page_count,
-                       const Path& image, const OutputOptions& options) {
+std::string atlas_text(const Plan& plan, std::span<const PageFile> pages,
+                       const OutputOptions& options) {
     const AtlasFormat format = atlas_format(options);
-    if (format == AtlasFormat::godot) {
-        return godot_atlas(plan, page, image) +
-               (page_count > 1 ? fmt::format("; page_count: {}\n", page_count) : "");
-    }
-    Json atlas = aseprite_atlas(plan, page, image, options.number_frames);
-    if (page_count > 1) atlas["meta"]["page_count"] = page_count;
+    if (format == AtlasFormat::godot) return godot_atlas(plan, pages.first(pages[0].page_count));
+    Json atlas = aseprite_atlas(plan, pages[0], options.number_frames);
     return json_text(format == AtlasFormat::pixi ? pixi_atlas(std::move(atlas)) : atlas, 1) + '\n';
 }
 

@@ -46,11 +46,14 @@ struct Batch {
     AssetCache cache;
     OutputFiles files;
 
-    void run(const JobOptions& job, const std::string& owner, const Reporter& reporter) {
+    // Returns whether every model was drawn.
+    bool run(JobOptions job, const std::string& owner, const Reporter& reporter) {
+        job.subject.skips_broken = job.camera.fit_each && job.subject.character.files.empty();
         const Plan plan = plan_job(job, cache, reporter);
         std::ranges::for_each(plan.files, found);
         std::ranges::for_each(plan.tables, found);
         run_plan(plan, job, files, owner, reporter);
+        return plan.whole;
     }
 };
 
@@ -137,7 +140,7 @@ bool run_job(const JobOptions& job, const Reporter& reporter, const InputsFound&
         whole = run_folder(job, batch, reporter);
     } else {
         const Path& named = files.empty() ? job.output.picture : files[0];
-        within_memory(named.string(), [&] { batch.run(job, "", reporter); });
+        within_memory(named.string(), [&] { whole = batch.run(job, "", reporter); });
     }
     batch.files.set_aside_stale(reporter);
     return whole;

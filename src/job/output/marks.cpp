@@ -48,9 +48,9 @@ bool is_atlas(const Path& path) {
 
 bool is_page(const Path& picture, const Path& atlas) {
     if (marks_of(picture).page) return true;
-    if (!is_atlas(atlas)) return false;
+    if (!path_exists(picture) || !is_atlas(atlas)) return false;
     const std::string text = read_file(atlas);
-    return has_text(text, "\"page_count\":") || has_text(text, "\n; page_count:");
+    return has_text(text, "page_count") && has_text(text, picture.filename().string() + '"');
 }
 
 }  // namespace voxrender

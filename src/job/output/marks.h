@@ -19,7 +19,7 @@ struct Marks {
 // Whether it is an atlas in one of our formats, whichever program wrote it.
 [[nodiscard]] bool is_atlas(const Path& path);
 
-// By the mark of either file, since only a PNG holds one. `atlas` may be empty.
+// By its own mark, which only a PNG holds, or because the atlas, if any, lists it as one.
 [[nodiscard]] bool is_page(const Path& picture, const Path& atlas);
 
 }  // namespace voxrender

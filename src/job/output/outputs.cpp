@@ -91,7 +91,7 @@ std::vector<Path> stale_files(const Plan& plan, const OutputOptions& options, co
     for (std::size_t page = pages > 1 ? pages : 0;; ++page) {
         const Path picture = page_path(output.picture, page, 2);
         const Path atlas = page_path(output.atlas, page, 2);
-        if (is_page(picture, atlas)) {
+        if (is_page(picture, atlas) || is_page(picture, output.atlas)) {
             add(picture, atlas);
         } else if (!path_exists(picture)) {
             break;

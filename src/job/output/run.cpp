@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "core/parallel.h"
+#include "core/text.h"
 #include "image/animation.h"
 #include "image/bleed.h"
 #include "image/image_file.h"
@@ -17,13 +18,6 @@
 
 namespace voxrender {
 namespace {
-
-struct PageFile {
-    Path picture;
-    Path atlas;
-    Page page;
-    std::size_t page_count = 1;  // Of its output.
-};
 
 std::vector<Page> animated_page(const Plan& plan, Output output, const LayoutOptions& layout) {
     const Cell& last = plan.cells[output.cells.back()];
@@ -53,7 +47,7 @@ std::vector<Page> pages_of(const Plan& plan, const Output& output, std::span<con
     if (is_animated(job)) return animated_page(plan, output, job.layout);
     if (job.layout.trim) return pack_cells(plan, output.cells, kept, job.layout);
     LayoutOptions layout = job.layout;
-    layout.even_cells = job.camera.size || !output.atlas.empty();
+    layout.even_cells = job.camera.size || job.camera.fit_each || !output.atlas.empty();
     return lay_out(plan, output.cells, layout,
                    job.layout.labelled()
                        ? sheet_captions(plan, output.cells, job.subject, job.camera)
@@ -69,6 +63,19 @@ void check_size(const Page& page, const Path& picture, int max_size) {
             page.width, page.height, max_size));
 }
 
+void warn_of_cut_clip(const Plan& plan, std::span<const Page> pages, const Path& atlas,
+                      const Reporter& reporter) {
+    for (const Page& page : pages.subspan(1)) {
+        Cell first = plan.cells[std::ranges::min(page.cells, {}, &PageCell::cell).cell];
+        if (first.frame() <= 0) continue;
+        first.set_frame(-1);
+        return warn(reporter, atlas,
+                    fmt::format("the clip {} is on several pages, and each page's atlas has only "
+                                "its own frames; raise --max-size, or add --trim",
+                                quote(cell_name(plan, first))));
+    }
+}
+
 Animation animation_of(const Plan& plan, const Page& page, std::vector<Sprite> sprites) {
     const std::ptrdiff_t abreast = page.cells.size();
     Animation animation{.seconds =
@@ -79,8 +86,10 @@ Animation animation_of(const Plan& plan, const Page& page, std::vector<Sprite> s
     return animation;
 }
 
-void write_page(const Plan& plan, const PageFile& file, std::vector<Sprite> sprites,
+// Writes the first of the pages.
+void write_page(const Plan& plan, std::span<const PageFile> pages, std::vector<Sprite> sprites,
                 const OutputOptions& options) {
+    const PageFile& file = pages[0];
     Canvas canvas = page_canvas(file.page, std::move(sprites));
     if (options.bleed) {
         canvas = make_canvas(flatten(canvas));
@@ -96,12 +105,7 @@ void write_page(const Plan& plan, const PageFile& file, std::vector<Sprite> spri
         write_exr(file.picture, with_passes(plan, file.page, canvas));
     };
     if (file.atlas.empty()) return write_picture();
-    const auto whole = [](const Path& path) {
-        return std::filesystem::absolute(path).lexically_normal();
-    };
-    const Path image = whole(file.picture).lexically_proximate(whole(file.atlas).parent_path());
-    write_file(file.atlas, atlas_text(plan, file.page, file.page_count, image, options),
-               write_picture);
+    write_file(file.atlas, atlas_text(plan, pages, options), write_picture);
 }
 
 // `drawn` holds every cell's sprite, or none.
@@ -116,7 +120,7 @@ void write_pages(const Plan& plan, const std::vector<PageFile>& pages, std::vect
             write_animation(file.picture, animation_of(plan, file.page, std::move(sprites)),
                             job.output.quality);
         } else {
-            write_page(plan, file, std::move(sprites), job.output);
+            write_page(plan, std::span(pages).subspan(index), std::move(sprites), job.output);
         }
         advance();
     };
@@ -208,11 +212,15 @@ std::vector<Path> run_plan(const Plan& plan, const JobOptions& job, OutputFiles&
     std::vector<std::vector<Path>> stale;
     for (const Output& output : outputs) {
         std::vector<Page> own = pages_of(plan, output, trimmed.kept, job);
+        const bool one_atlas = atlas_format(job.output) == AtlasFormat::godot;
+        if (!output.atlas.empty() && !one_atlas)
+            warn_of_cut_clip(plan, own, output.atlas, reporter);
         for (std::size_t i = 0; i < own.size(); ++i) {
             check_size(own[i], output.picture, job.layout.max_size);
             pictures.push_back(page_path(output.picture, i, own.size()));
-            pages.push_back({pictures.back(), page_path(output.atlas, i, own.size()),
-                             std::move(own[i]), own.size()});
+            Path atlas = page_path(output.atlas, i, one_atlas ? 1 : own.size());
+            if (one_atlas && i > 0) atlas.clear();
+            pages.push_back({pictures.back(), std::move(atlas), std::move(own[i]), own.size()});
             names.insert(names.end(), {pictures.back(), pages.back().atlas});
         }
         if (!is_animated(job)) stale.push_back(stale_files(plan, job.output, output, own.size()));

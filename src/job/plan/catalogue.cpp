@@ -75,7 +75,9 @@ void stand_on_origin(std::vector<PosedScene>& scenes) {
 
 }  // namespace
 
-std::vector<Subject> split_subjects(Plan& plan, const std::vector<Subject>& subjects, Split split) {
+std::vector<Subject> split_subjects(Plan& plan, const std::vector<Subject>& subjects,
+                                    const SubjectOptions& options) {
+    const Split split = options.split;
     Axis axis{AxisKind::object, split == Split::group ? "group" : "object"};
     std::vector<Subject> all;
     std::size_t cells = 0;
@@ -87,8 +89,16 @@ std::vector<Subject> split_subjects(Plan& plan, const std::vector<Subject>& subj
         for (std::size_t scene = 0; scene < scenes.size(); ++scene) {
             const std::vector<PlacedPart>& parts = scenes[scene].scene.parts;
             const Names names = picture_names(scenes[scene].scene, split);
+            LayerOptions marking = options.layer;
+            marking.holdout = true;
+            const Scene marked = layer_scene(scenes[scene].scene, marking);
+            std::set<std::string> shown;
             for (std::size_t part = 0; part < parts.size(); ++part) {
-                if (parts[part].part->shape->boxes.empty()) continue;
+                if (!marked.parts[part].held_out) shown.insert(names[part]);
+            }
+            for (std::size_t part = 0; part < parts.size(); ++part) {
+                if (parts[part].part->shape->boxes.empty() || !shown.contains(names[part]))
+                    continue;
                 std::shared_ptr<PosedCharacter>& posed = by_name[names[part]];
                 if (!posed) {
                     check_cell_count(double(cells += scenes.size()));
@@ -104,6 +114,27 @@ std::vector<Subject> split_subjects(Plan& plan, const std::vector<Subject>& subj
     for (const Subject& subject : all) stand_on_origin(subject.posed->scenes);
     plan.axes.push_back(std::move(axis));
     return all;
+}
+
+bool has_catalogue_view(const JobOptions& job) {
+    const CameraOptions& camera = job.camera;
+    return camera.fit_each && camera.views.empty() && !camera.angle_chosen &&
+           !job.subject.turntable && camera.dirs.value_or(camera.usual_dirs) == 1;
+}
+
+bool has_front_on_right(const JobOptions& job) {
+    if (!job.camera.fit_each || job.subject.turntable) return false;
+    const std::vector<NamedCamera> cameras = job_cameras(job.camera);
+    return cameras.size() == 1 && sin_degrees(cameras[0].camera.angle_degrees) > 0.1;
+}
+
+void choose_elevations(std::span<Figure> figures) {
+    for_each_index(figures.size(), [&](std::size_t i) {
+        const Bounds<glm::dvec3> bounds = scene_bounds(*figures[i].cells[0].shot.scene);
+        const glm::dvec3 size = bounds.high - bounds.low;
+        const bool flat = !bounds.empty() && 4 * size.z < std::min(size.x, size.y);
+        for (Cell& cell : figures[i].cells) cell.shot.camera.elevation_degrees = flat ? 40 : 24;
+    });
 }
 
 void frame_each(Plan& plan, std::span<Figure> figures, const CameraOptions& options,

@@ -15,11 +15,12 @@ namespace {
 
 constexpr std::size_t max_colors = 4096;
 
-// "R G B", and then anything.
-std::optional<Rgba> gimp_color(const std::string& line) {
+// "R G B", then A if the file has said so, and then anything.
+std::optional<Rgba> gimp_color(const std::string& line, bool has_alpha) {
     std::istringstream words(line);
     Rgba color{0, 0, 0, 255};
-    for (std::uint8_t* level : {&color.r, &color.g, &color.b}) {
+    for (std::uint8_t* level : {&color.r, &color.g, &color.b, &color.a}) {
+        if (level == &color.a && !has_alpha) break;
         std::string word;
         words >> word;
         const double number = parse_number(word).value_or(-1);
@@ -41,12 +42,15 @@ std::vector<Rgba> listed_colors(const Path& file) {
     std::vector<Rgba> colors;
     std::istringstream lines{std::string(without_byte_order_mark(read_file(file)))};
     int number = 0;
+    bool has_alpha = false;
     for (std::string whole; std::getline(lines, whole);) {
         ++number;
         for (const std::string& line : split_list(whole, '\r')) {
+            if (lower_case(line).starts_with("channels:"))
+                has_alpha = lower_case(line).ends_with("rgba");
             if (gimp ? is_gimp_remark(line) : line.starts_with(';')) continue;
-            const auto color =
-                gimp ? gimp_color(line) : parse_hex_color(line[0] == '#' ? line : '#' + line);
+            const auto color = gimp ? gimp_color(line, has_alpha)
+                                    : parse_hex_color(line[0] == '#' ? line : '#' + line);
             if (!color) {
                 throw Error(file,
                             fmt::format("line {}: {} is not a colour such as {}", number,

@@ -1,6 +1,7 @@
 #include "job/plan/lights.h"
 
 #include "formats/vox_views.h"
+#include "job/plan/catalogue.h"
 #include "job/plan/light_file.h"
 #include "model/materials.h"
 
@@ -95,6 +96,7 @@ void plan_light(Plan& plan, const std::vector<Subject>& subjects, const JobOptio
     }
     Sun& sun = settings.sun;
     sun.fixed = sun.fixed && !options.sun_azimuth_degrees;
+    if (!sun.fixed && has_front_on_right(job)) sun.azimuth_degrees = std::abs(sun.azimuth_degrees);
     sun.azimuth_degrees = options.sun_azimuth_degrees.value_or(sun.azimuth_degrees);
     sun.elevation_degrees = options.sun_elevation_degrees.value_or(sun.elevation_degrees);
     sun.softness_degrees = options.sun_softness_degrees.value_or(sun.softness_degrees);

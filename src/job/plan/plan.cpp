@@ -130,12 +130,13 @@ Plan plan_cells(Plan plan, const std::vector<Subject>& subjects, const JobOption
     for (int frame = 0; frame <= last; ++frame)
         frames.values.push_back(fmt::format("{:03}", frame));
 
-    place_origins(figures, job.camera.origin);
+    place_origins(figures, job.camera.origin, job.subject.slices);
     // Room for the margins, and for a sheet's header and labels.
     const int border = (job.layout.sheet ? 640 : 64) + 2 * job.layout.padding;
     if (job.camera.saved) {
         frame_as_saved(plan, subjects, job.camera);
     } else if (job.camera.fit_each) {
+        if (has_catalogue_view(job) && !job.camera.elevation_degrees) choose_elevations(figures);
         frame_each(plan, figures, job.camera, reporter);
     } else {
         frame_cells(plan, figures, job.camera, border, reporter);
@@ -159,8 +160,7 @@ Plan plan_job(const JobOptions& job, AssetCache& cache, const Reporter& reporter
     Plan plan;
     std::vector<Subject> subjects =
         pose_subjects(plan, implied.subject, job.output, cache, reporter);
-    if (job.subject.split != Split::none)
-        subjects = split_subjects(plan, subjects, job.subject.split);
+    if (job.subject.split != Split::none) subjects = split_subjects(plan, subjects, job.subject);
     for_each_index(job.subject.slices ? subjects.size() : 0, [&](std::size_t i) {
         slice_scenes(*subjects[i].posed, subjects[i].options.files[0]);
     });

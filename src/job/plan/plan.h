@@ -43,6 +43,7 @@ struct Plan {
     std::vector<Path> files;          // Every model file that was read.
     std::vector<Path> tables;         // Every other input.
     std::vector<LegendEntry> legend;  // For colours that mean something in any look.
+    bool whole = true;                // No broken file was skipped.
 };
 
 [[nodiscard]] Plan plan_job(const JobOptions& job, AssetCache& cache, const Reporter& reporter);

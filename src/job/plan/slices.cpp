@@ -35,25 +35,33 @@ Texel texel_at(const Shape& shape, const Box& box, glm::dvec3 point) {
     return shape.texels[texel_index(box, nearest, cell)];
 }
 
+// A shape with voxels is at most this wide, since a light file may make them into boxes again.
+constexpr int piece_side = 256;
+
+// The pieces of a part's layers, by their low corners.
+using Pieces = std::map<std::array<int, 3>, Shape>;
+
 // Extends the last box if the cell follows it.
-void add_cell(Shape& shape, int x, int y, Texel texel) {
+void add_cell(Pieces& pieces, glm::ivec3 cell, Texel texel, bool glass) {
+    Shape& shape = pieces[{cell.x & -piece_side, cell.y & -piece_side, cell.z}];
+    const glm::ivec3 low(cell.x & (piece_side - 1), cell.y & (piece_side - 1), 0);
     Box* last = shape.boxes.empty() ? nullptr : &shape.boxes.back();
-    if (last != nullptr && last->low.y == y && last->high.x == x &&
-        x - last->low.x < max_box_side) {
+    if (last != nullptr && last->low.y == low.y && last->high.x == low.x && last->glass == glass) {
         ++last->high.x;
     } else {
-        shape.boxes.push_back({{x, y, 0}, {x + 1, y + 1, 1}, std::uint32_t(shape.texels.size())});
+        shape.boxes.push_back(
+            {low, low + 1, std::uint32_t(shape.texels.size()), Fill::solid, glass});
     }
     shape.texels.push_back(texel);
 }
 
 // What the part has at the centres of the cells of a grid, by layer.
-std::map<int, Shape> part_layers(const PlacedPart& placed, glm::dvec3 grid_corner, double& sampled,
-                                 const Path& file) {
+Pieces part_layers(const PlacedPart& placed, glm::dvec3 grid_corner, double& sampled,
+                   const Path& file) {
     const Shape& shape = *placed.part->shape;
     const Transform to_grid = translation(-grid_corner) * shape_to_scene(placed);
     const Transform from_grid = glm::inverse(to_grid);
-    std::map<int, Shape> layers;
+    Pieces layers;
     if (glm::determinant(to_grid) == 0) return layers;
     for (const Box& box : shape.boxes) {
         const Bounds<glm::dvec3> around = transform_box<double>(to_grid, box.low, box.high);
@@ -71,7 +79,7 @@ std::map<int, Shape> part_layers(const PlacedPart& placed, glm::dvec3 grid_corne
                 for (int x = first.x; x < end.x; ++x) {
                     const Texel texel =
                         texel_at(shape, box, transform_point(from_grid, glm::dvec3(x, y, z) + 0.5));
-                    if (texel != 0) add_cell(layers[z], x, y, texel);
+                    if (texel != 0) add_cell(layers, {x, y, z}, texel, box.glass);
                 }
             }
         }
@@ -90,10 +98,11 @@ void slice_scenes(PosedCharacter& posed, const Path& file) {
         const glm::dvec3 corner(glm::fract(glm::dvec2(one.scene.grid_corner)), 0);
         auto& stack = stacks.emplace_back();
         for (const PlacedPart& placed : one.scene.parts) {
-            for (auto& [z, shape] : part_layers(placed, corner, sampled, file)) {
+            for (auto& [low, shape] : part_layers(placed, corner, sampled, file)) {
+                const int z = low[2];
                 auto part = std::make_shared<Part>(*placed.part);
                 part->shape = std::make_shared<Shape>(std::move(shape));
-                part->lattice = {};
+                part->lattice = {.offset = {low[0], low[1], 0}};
                 stack[z].push_back({std::move(part), translation(corner)});
                 bottom = std::min(bottom, z);
                 top = std::max(top, z);

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "job/plan/catalogue.h"
 #include "render/framing.h"
 
 namespace voxrender {
 namespace {
 
 constexpr NamedView slice_view{"top", 0, 90, 0, 1};
-
-// The front is then turned towards the sun, and one side shows.
-constexpr double catalogue_degrees = 330;
-
-bool is_grid_view(const NamedView& view) {
-    return view.stretch != NamedView().stretch;
-}
 
 // Parts that move as one, which must stay together.
 struct RigidGroup {
@@ -96,21 +90,14 @@ JobOptions with_implied(JobOptions job) {
     RenderSettings& settings = job.light.settings;
     if (job.subject.slices) {
         camera.views = {slice_view};
-        if (!camera.size && !camera.margin) camera.margin = 0;
+        if (!camera.fit_each && !camera.size && !camera.margin) camera.margin = 0;
         if (!job.light.look_chosen && settings.look == &studio_look) settings.look = &flat_look;
     }
     if (camera.fit_each || job.subject.slices || job.subject.split != Split::none)
         job.subject.character.moves.whole_table = false;
-    if (camera.fit_each) {
-        if (camera.views.empty() && !camera.angle_chosen && !job.subject.turntable &&
-            camera.dirs.value_or(camera.usual_dirs) == 1)
-            camera.angle_degrees = catalogue_degrees;
-        // Where the one view has the front on the right, the sun goes there too.
-        const std::vector<NamedCamera> cameras = job_cameras(camera);
-        if (cameras.size() == 1 && !job.subject.turntable && !job.light.sun_azimuth_degrees &&
-            job.light.lighting.text.empty() && sin_degrees(cameras[0].camera.angle_degrees) > 0.1)
-            job.light.sun_azimuth_degrees = -Sun().azimuth_degrees;
-    }
+    if (camera.fit_each && !camera.size) camera.size = glm::ivec2(catalogue_cell);
+    // The front is then turned towards the sun, and one side shows.
+    if (has_catalogue_view(job)) camera.angle_degrees = 330;
     if (settings.look == &pixel_look) camera.snap = true;
     const bool on_grid = job.subject.slices ||
                          (!camera.views.empty() && std::ranges::all_of(camera.views, is_grid_view));
@@ -119,11 +106,14 @@ JobOptions with_implied(JobOptions job) {
     return job;
 }
 
-void place_origins(std::span<Figure> figures, const SpriteOrigin& origin) {
+void place_origins(std::span<Figure> figures, const SpriteOrigin& origin, bool sliced) {
     for (const Figure& figure : figures) {
         glm::dvec3 point = origin.offset;
         if (origin.kind != SpriteOrigin::Kind::floor) {
-            const Bounds<glm::dvec3> bounds = scene_bounds(*figure.cells[0].shot.scene);
+            Bounds<glm::dvec3> bounds = scene_bounds(*figure.cells[0].shot.scene);
+            for (std::size_t i = 1;
+                 sliced && i < figure.cells.size() && figure.cells[i].frame() > 0; ++i)
+                bounds.add(scene_bounds(*figure.cells[i].shot.scene));
             if (!bounds.empty()) point += (bounds.low + bounds.high) / 2.0;
             if (!bounds.empty() && origin.kind == SpriteOrigin::Kind::bottom)
                 point.z = bounds.low.z;

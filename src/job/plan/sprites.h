@@ -9,7 +9,7 @@ namespace voxrender {
 [[nodiscard]] JobOptions with_implied(JobOptions job);
 
 // From each figure's first pose.
-void place_origins(std::span<Figure> figures, const SpriteOrigin& origin);
+void place_origins(std::span<Figure> figures, const SpriteOrigin& origin, bool sliced);
 
 // In a clip, a part that has turned by less than half a pixel is drawn as it was, moved by whole
 // pixels, so that its pixels do not crawl. Requires framed cells of whole characters; those that

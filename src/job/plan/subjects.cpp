@@ -235,22 +235,45 @@ std::vector<Subject> pose_subjects(Plan& plan, const SubjectOptions& options,
         return dress_subject(subjects[i].options, options, cache, reporter);
     };
     std::vector<Dressed> dressed(options.turntable ? subjects.size() : 0);
-    for_each_index(dressed.size(), [&](std::size_t i) { dressed[i] = dressed_at(i); });
+    std::vector<std::optional<Error>> failures(subjects.size());
+    const auto attempt = [&](std::size_t i, const std::function<void()>& work) {
+        try {
+            if (!failures[i]) work();
+        } catch (const Error& error) {
+            if (!options.skips_broken) throw;
+            failures[i] = error;
+        }
+    };
+    for_each_index(dressed.size(),
+                   [&](std::size_t i) { attempt(i, [&] { dressed[i] = dressed_at(i); }); });
     if (options.turntable) plan_turns(subjects, dressed, plan.axes, options, output);
     SceneMemory memory;
     std::vector<std::map<std::string, Error>> lacks(subjects.size());
     for_each_index(subjects.size(), [&](std::size_t i) {
-        const auto [character, moves] = options.turntable ? std::move(dressed[i]) : dressed_at(i);
         Subject& subject = subjects[i];
-        lacks[i] = moves.lacks;
-        subject.posed = std::make_shared<PosedCharacter>(
-            pose_character(character, moves, subject.options.frames, cache, reporter));
-        check_layer(options.layer, character, *subject.posed, reporter);
+        attempt(i, [&] {
+            const auto [character, moves] =
+                options.turntable ? std::move(dressed[i]) : dressed_at(i);
+            lacks[i] = moves.lacks;
+            subject.posed = std::make_shared<PosedCharacter>(
+                pose_character(character, moves, subject.options.frames, cache, reporter));
+            check_layer(options.layer, character, *subject.posed, reporter);
+        });
+        if (failures[i]) return subject.posed.reset();
         for (PosedScene& one : subject.posed->scenes) {
             one.pose.reset();
             memory.add(one.scene, subject.options.files[0]);
         }
     });
+    for (std::size_t i = 0, skipped = 0; i < subjects.size(); ++i) {
+        const std::optional<Error>& failure = failures[i];
+        if (!failure) continue;
+        lacks.erase(lacks.begin() + (i - skipped++));
+        if (skipped == subjects.size()) throw Error(*failure);
+        reporter.report(*failure);
+        list(plan.tables, subjects[i].options.files.back());
+    }
+    plan.whole = std::erase_if(subjects, [](const Subject& one) { return !one.posed; }) == 0;
     report_lacks(lacks, reporter);
     for (const Subject& subject : subjects) {
         for (const Path& file : subject.posed->files) list(plan.files, file);
