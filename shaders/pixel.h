@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "core/color.h"
+#include "shaders/look.h"
 
 namespace voxrender {
 
@@ -27,6 +27,14 @@ using Shades = std::array<Rgba, 5>;
 // `plain` is the colour itself. With a palette, each is one of its colours, and none is lighter
 // than the one before.
 [[nodiscard]] Shades shades_of(Rgba color, std::span<const Rgba> palette);
+
+// What is behind glass keeps its colour if it is the more vivid. Otherwise it is painted in the
+// glass's shades, by how light it is.
+[[nodiscard]] Rgba shade_through(const Shades& glass, Shade own, const Shades& behind, Shade seen,
+                                 float transparency);
+
+// The codes of `pixel`, as if there were no glass.
+extern const Look behind_glass_look;
 
 // The colour itself if the palette is empty.
 [[nodiscard]] Rgba nearest_color(Rgba color, std::span<const Rgba> palette);

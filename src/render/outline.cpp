@@ -16,10 +16,6 @@ bool holds(const Sprite& sprite, glm::ivec2 at) {
            at.y < sprite.y + sprite.image.height;
 }
 
-Rgba pixel_at(const Sprite& sprite, glm::ivec2 at) {
-    return holds(sprite, at) ? sprite.image.at(at.x - sprite.x, at.y - sprite.y) : Rgba{};
-}
-
 Rgba& pixel_in(Sprite& sprite, glm::ivec2 at) {
     return sprite.image.at(at.x - sprite.x, at.y - sprite.y);
 }
@@ -110,7 +106,9 @@ void draw_part_lines(Sprite& sprite, const OutlinePasses& passes, const RenderSe
 }
 
 // The model's coverage, spread outwards, so that the line's edge is as smooth as the model's.
-Sprite outer_line(const OutlinePasses& passes, const RenderSettings& settings) {
+Sprite outer_line(const Sprite& model, const OutlinePasses& passes,
+                  const RenderSettings& settings) {
+    const Sprite& values = passes.values.image.pixels.empty() ? model : passes.values;
     const Sprite& coverage = passes.parts;
     const int width = settings.outline.outer_width;
     const Rect area = intersection(grown(rect_of(coverage), width), settings.window);
@@ -121,7 +119,7 @@ Sprite outer_line(const OutlinePasses& passes, const RenderSettings& settings) {
             return pixel_at(coverage, at + side).a < covered.a;
         };
         if (std::ranges::none_of(sides, fainter)) return;
-        Rgba ink = ink_beside(pixel_at(passes.values, at), settings);
+        Rgba ink = ink_beside(pixel_at(values, at), settings);
         ink.a = covered.a;
         for (const glm::ivec2 step : brush) {
             if (holds(line, at + step) && pixel_in(line, at + step).a < ink.a)
@@ -133,20 +131,34 @@ Sprite outer_line(const OutlinePasses& passes, const RenderSettings& settings) {
 
 }  // namespace
 
-OutlinePasses outline_passes(const RenderSettings& settings,
+Rgba pixel_at(const Sprite& sprite, glm::ivec2 at) {
+    return holds(sprite, at) ? sprite.image.at(at.x - sprite.x, at.y - sprite.y) : Rgba{};
+}
+
+OutlinePasses outline_passes(const RenderSettings& settings, bool has_glass,
                              const std::function<Sprite(const RenderSettings&)>& render) {
     const Outline& outline = settings.outline;
     const int reach = std::max({outline.outer_width, outline.part_width, int{outline.inner_edges}});
-    if (reach == 0 || settings.ground == Ground::shadow_alone) return {};
+    OutlinePasses passes;
+    if (settings.ground == Ground::shadow_alone) return passes;
+    if (has_glass && settings.look == &pixel_look) {
+        passes.behind_glass = render({.look = &behind_glass_look,
+                                      .aa = 1,
+                                      .sun = settings.sun,
+                                      .window = settings.window,
+                                      .isa = settings.isa});
+    }
+    if (reach == 0) return passes;
     RenderSettings pass{.look = &parts_look,
                         .aa = settings.aa,
                         .window = grown(settings.window, reach + 1),
                         .isa = settings.isa};
-    OutlinePasses passes{render(pass)};
+    passes.parts = render(pass);
     pass.look = &distance_look;
     if ((outline.part_width > 0 || outline.inner_edges) && !is_geometry_map(settings))
         passes.distance = render(pass);
-    if (outline.outer_width > 0 && ink_follows_model(settings)) {
+    const bool cropped = enclosing(settings.window, rect_of(passes.parts)) != settings.window;
+    if (outline.outer_width > 0 && ink_follows_model(settings) && cropped) {
         RenderSettings wider = settings;
         wider.window = pass.window;
         passes.values = render(wider);
@@ -162,7 +174,7 @@ Sprite outlined(Sprite sprite, const OutlinePasses& passes, const RenderSettings
     }
     if (settings.outline.outer_width == 0) return sprite;
 
-    const Sprite line = outer_line(passes, settings);
+    const Sprite line = outer_line(sprite, passes, settings);
     const Rect area = enclosing(rect_of(sprite), rect_of(line));
     Sprite result{area.x, area.y, flatten({.sprites = {std::move(sprite)}}, area)};
     each_shown_pixel(line, [&](glm::ivec2 at, Rgba ink) {

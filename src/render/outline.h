@@ -11,13 +11,17 @@ namespace voxrender {
 struct OutlinePasses {
     Sprite parts;
     Sprite distance;
-    Sprite values;  // Of the look, if its line is made of them, past the window as far as its line
-                    // reaches.
+    Sprite values;  // Of the look, if its line is made of them and the window crops the model.
+    Sprite behind_glass;  // For `pixel`, which needs it with or without lines.
 };
+
+// Clear outside it.
+[[nodiscard]] Rgba pixel_at(const Sprite& sprite, glm::ivec2 at);
 
 // `render` draws the view with other settings.
 [[nodiscard]] OutlinePasses outline_passes(
-    const RenderSettings& settings, const std::function<Sprite(const RenderSettings&)>& render);
+    const RenderSettings& settings, bool has_glass,
+    const std::function<Sprite(const RenderSettings&)>& render);
 
 // In a normal or depth map the outer line repeats the nearest values, and there are no others.
 // The look `pixel` is outlined in its codes.

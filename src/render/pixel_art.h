@@ -5,6 +5,8 @@
 
 namespace voxrender {
 
-void color_codes(Sprite& sprite, const Shot& shot, const RenderSettings& settings);
+// `behind` is the same view in behind_glass_look, if it has any glass.
+void color_codes(Sprite& sprite, const Sprite& behind, const Shot& shot,
+                 const RenderSettings& settings);
 
 }  // namespace voxrender

@@ -107,7 +107,7 @@ std::vector<Sprite> render_palettes(const Stage& stage, const Camera& camera, Re
 }
 
 OutlinePasses trace_outline(const Stage& stage, const Shot& shot, const RenderSettings& settings) {
-    return outline_passes(settings, [&](const RenderSettings& pass) {
+    return outline_passes(settings, stage.has_glass, [&](const RenderSettings& pass) {
         const std::array palette = {shot_colors(shot, *pass.look)};
         return std::move(
             render_palettes(stage, shot.camera, drawn_area(shot, pass), palette, pass)[0]);
@@ -117,7 +117,7 @@ OutlinePasses trace_outline(const Stage& stage, const Shot& shot, const RenderSe
 Sprite finished_sprite(Sprite sprite, const OutlinePasses& outline, const Shot& shot,
                        const RenderSettings& settings) {
     sprite = outlined(std::move(sprite), outline, settings);
-    if (settings.look == &pixel_look) color_codes(sprite, shot, settings);
+    if (settings.look == &pixel_look) color_codes(sprite, outline.behind_glass, shot, settings);
     return sprite;
 }
 

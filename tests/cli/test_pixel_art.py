@@ -11,7 +11,7 @@ from harness import BODY, HAT
 from test_sprites import SpriteTest, shown
 
 CLAY = (200, 100, 50)
-LIGHT, DIM, LINE = (234, 125, 64), (152, 74, 46), (66, 27, 27)
+LIGHT, DIM, LINE = (233, 127, 65), (160, 63, 41), (66, 20, 25)
 
 
 def colors_in(pixels):
@@ -19,10 +19,11 @@ def colors_in(pixels):
 
 
 class PixelTest(SpriteTest):
-    def block(self, *size, slot=lambda x, y, z: 1):
+    def block(self, *size, slot=lambda x, y, z: 1, glass="#0000ff"):
         voxels = [(*at, slot(*at)) for at in itertools.product(*map(range, size)) if slot(*at)]
         return self.write("x".join(map(str, size)) + ".vox", vox.vox_file(
-            vox.grid(size, voxels), vox.palette({1: "#c86432", 2: "#0000ff"})))
+            vox.grid(size, voxels), vox.palette({1: "#c86432", 2: "#0000ff", 3: glass}),
+            vox.material(3, _type="_glass", _trans="0.5")))
 
 
 class Look(PixelTest):
@@ -31,6 +32,38 @@ class Look(PixelTest):
                                "-d", 4, "--margin", 0).values():
             self.assertEqual([tuple(cell[at][:3]) for at in ((3, 8), (8, 2), (8, 13))],
                              [LIGHT, CLAY, DIM])
+
+    def column(self, model, *options):
+        """The colours down the first column of the picture."""
+        pixels = self.render(model, "--look", "pixel", "--trim", *options)
+        return [tuple(pixel[:3]) for pixel in pixels[:, 0]]
+
+    def test_an_overhang_shades_two_voxels_of_wall_wherever_the_sun_is(self):
+        eave = self.block(1, 2, 5, slot=lambda x, y, z: int(y == 1 or z == 4))
+        for sun in -48, 0, 48:
+            self.assertEqual(self.column(eave, "--view", "front", "-s", 3, "--sun-azimuth", sun),
+                             [CLAY] * 3 + [DIM] * 6 + [CLAY] * 6)
+
+    def test_steps_too_small_to_read_are_a_slope_except_on_the_grid(self):
+        stairs = self.block(1, 8, 8, slot=lambda x, y, z: int(z <= y))
+        for options, shades in ((["-d", 1, "-s", 2], {LIGHT}), (["-d", 1, "-s", 3], {LIGHT, CLAY}),
+                                (["--view", "oblique"], {LIGHT, CLAY})):
+            self.assertEqual(set(self.column(stairs, *options)[:-4]), shades, options)
+
+    def test_a_shadow_never_passes_from_one_moving_part_to_another(self):
+        walk = [BODY, HAT, "--clip", "walk", "--frames", 4, "--look", "pixel", "--view", "back"]
+        among = self.render(*walk, "--only", "torso", "--holdout")
+        alone = self.render(*walk, "--only", "torso")
+        self.assertGreater(shown(among).sum(), 1000)
+        numpy.testing.assert_array_equal(among[shown(among)], alone[shown(among)])
+
+    def test_glass_shows_what_is_behind_it_and_adds_no_colour(self):
+        def window(glass):
+            model = self.block(2, 2, 1, slot=lambda x, y, z: 3 if y == 0 else x, glass=glass)
+            return self.render(model, "--look", "pixel", "--view", "front", "-s", 1, "--trim")
+        self.assertEqual(window("#c8d2dc").tolist(), [[[200, 210, 220, 160], [*CLAY, 255]]])
+        # Clay is less vivid than this blue, and lighter, so it is the blue's light shade.
+        self.assertEqual(window("#0000c8").tolist(), [[[0, 0, 200, 160], [20, 19, 220, 255]]])
 
     def test_a_colour_has_five_shades_with_all_its_lines_and_no_soft_edge(self):
         stairs = self.block(6, 6, 6, slot=lambda x, y, z: int(z <= y or x == 0))
@@ -65,6 +98,11 @@ class Look(PixelTest):
         for other in pictures[1:]:
             self.assert_same_pixels(other, pictures[0])
         self.voxrender(BODY, "--colors", "p.png", "-o", "p.png", status=2)
+
+    def test_a_clear_entry_of_a_palette_is_no_colour(self):
+        self.write("p.gpl", "GIMP Palette\nChannels: RGBA\n0 0 0 0 clear\n200 100 50 255 clay\n")
+        pixels = self.render(self.block(2, 2, 2), "--colors", "p.gpl", "--outline", 1)
+        self.assertEqual(colors_in(pixels), {CLAY})
 
     def test_a_bad_palette_is_named_with_its_line(self):
         self.write("p.gpl", "GIMP Palette\n0 0 0\n0 300 0\n")
@@ -116,6 +154,11 @@ class GridViews(PixelTest):
         pixels = self.render(self.block(3, 2, 1), "--view", "pixel-iso")
         self.assertEqual(set(pixels[..., 3].flat), {0, 255})
 
+    def test_they_are_not_tilted_off_the_grid(self):
+        for option in "--elevation", "--fov":
+            said = self.voxrender(BODY, "--view", "oblique", option, 60, status=2).stderr
+            self.assertIn("pixel grid", said)
+
 
 class Slices(PixelTest):
     def test_each_layer_is_a_cell_with_its_buried_voxels(self):
@@ -126,6 +169,19 @@ class Slices(PixelTest):
         self.assertEqual([cell.tolist() for cell in cells],
                          [[[paint[slot(x, 3 - row, z)] for x in range(3)] for row in range(4)]
                           for z in range(5)])
+
+    def test_glass_keeps_its_place_in_any_look(self):
+        row = self.block(3, 3, 1, slot=lambda x, y, z: 1 + x)
+        self.write("glass.toml", "[materials]\n1 = { glass = 1 }\n")
+        for light in ["--look", "path"], ["--light", "glass.toml"], ["--look", "studio"]:
+            alpha = self.render(row, "--slices", *light)[..., 3]
+            self.assertEqual(alpha.shape, (3, 3))
+        self.assertEqual((alpha == 255).tolist(), [[True, True, False]] * 3)
+
+    def test_the_centre_is_that_of_the_whole_stack(self):
+        ell = self.block(6, 1, 2, slot=lambda x, y, z: int(x == 0 or z == 1))
+        frames = self.sheet(ell, "--slices", "--origin", "center")[1]["frames"]
+        self.assertEqual([frame["pivot"]["x"] for frame in frames], [0.5, 0.5])
 
     def test_each_frame_of_a_clip_is_a_stack(self):
         self.sheet(BODY, "--clip", "walk", "--frames", 2, "--slices")
