@@ -1,14 +1,20 @@
 // A warm sun, a cool sky and a soft fill from the viewer's side. A face in the sun shows very
 // nearly its palette colour, and one in shade about two thirds of it.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "shaders/look.h"
 #include "trace/quad.h"
 #include "trace/sky.h"
 
-namespace voxrender {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "shaders/studio.cpp"
+#include <hwy/foreach_target.h>
+
+#include "trace/quad-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace voxrender::HWY_NAMESPACE {
 namespace {
 
 // Red, green, blue and opacity.
@@ -26,17 +32,19 @@ constexpr float enclosed_brightness = 0.46F;
 
 // A sample's light is  enclosed + sky * openness + sun * sunlight.
 struct FaceLight {
-    Light enclosed, sky, sun;
-    std::uint16_t material;
+    Light enclosed, sky, sun;  // In place of an opacity, `sky` has the face's material.
 };
 
 // A square root is close enough to sRGB's curve, and the same on every machine.
-Light brightness(Light linear) {
-    return Light{std::sqrt(linear[0]), std::sqrt(linear[1]), std::sqrt(linear[2]), 0} *
-           float{full_light};
+HWY_INLINE Light brightness(Light linear) {
+    constexpr hn::CappedTag<float, 4> quad;
+    auto* channels = reinterpret_cast<float*>(&linear);
+    for (int i = 0; i < 4; i += hn::MaxLanes(quad))
+        Store(Sqrt(Load(quad, channels + i)), quad, channels + i);
+    return linear * float{full_light};
 }
 
-FaceLight light_face(const Surroundings& around, const Face& face) {
+HWY_INLINE FaceLight light_face(const Surroundings& around, const Face& face) {
     const Material& material = (*around.stage.scene.materials)[face.material];
     const float to_viewer = std::max(-glm::dot(face.normal, glm::vec3(around.view.forward)), 0.0F);
     const float to_sun = std::max(glm::dot(face.normal, around.to_sun), 0.0F);
@@ -45,8 +53,7 @@ FaceLight light_face(const Surroundings& around, const Face& face) {
     const Light ambient = sky_color * (sky_from_all_round + up + fill_from_viewer * to_fill);
     const Light shaded = brightness(ambient);
     FaceLight light{shaded * enclosed_brightness, shaded * (1 - enclosed_brightness),
-                    brightness(ambient + sun_color * to_sun) - shaded,
-                    static_cast<std::uint16_t>(face.material)};
+                    brightness(ambient + sun_color * to_sun) - shaded};
     if (material.emission > 0) {
         const float glow = std::min(material.emission, 1.0F);
         light.enclosed += (1.08F * full_light - light.enclosed) * glow;
@@ -57,33 +64,52 @@ FaceLight light_face(const Surroundings& around, const Face& face) {
     const float glance = (1 - to_viewer) * (1 - to_viewer);
     light.enclosed[3] = 255 * (1 - material.transparency * (0.75F - 0.3F * glance));
     light.enclosed += 0.5F;
+    light.sky[3] = face.material;
     return light;
 }
 
-void shade_studio(const Surroundings& around, const Tile& tile, Shaded& shaded) {
+}  // namespace
+
+void studio_kernel(const Surroundings& around, const Tile& tile, Shaded& shaded) {
     Lanes<float> sunlight;
     Lanes<float> openness;
     trace_sunlight(around.stage, around.sunbeams, tile, sunlight);
     trace_sky(around.stage, tile, openness);
-    std::array<FaceLight, batch_size + 1> lights;
-    lights[0] = FaceLight{};
+    std::array<Light, batch_size + 1> enclosed_lights, sky_lights, sun_lights;
+    enclosed_lights[0] = sky_lights[0] = sun_lights[0] = Light{};
     for (std::size_t face = 1; face < tile.faces.size(); ++face) {
-        lights[face] = light_face(around, tile.faces[face]);
+        const FaceLight light = light_face(around, tile.faces[face]);
+        enclosed_lights[face] = light.enclosed;
+        sky_lights[face] = light.sky;
+        sun_lights[face] = light.sun;
     }
 
-    using Levels = std::int32_t __attribute__((vector_size(16)));
-    std::array<Levels, batch_size> levels;
-    for (int i = 0; i < tile.rays.count; ++i) {
-        const FaceLight& face = lights[tile.face[i]];
-        const Light light = face.enclosed + face.sky * openness[i] + face.sun * sunlight[i];
-        levels[i] = __builtin_convertvector(light, Levels);
-        shaded.material[i] = face.material;
+    constexpr hn::Rebind<std::uint16_t, IntTag> halves;
+    for (int i = 0, count = tile.rays.count; i < count; i += lanes) {
+        const Floats4 enclosed = look_up(enclosed_lights.data(), &tile.face[i]);
+        const Floats4 sky = look_up(sky_lights.data(), &tile.face[i]);
+        const Floats4 sun = look_up(sun_lights.data(), &tile.face[i]);
+        const Floats open = Load(floats, &openness[i]);
+        const Floats lit = Load(floats, &sunlight[i]);
+        const Ints light =
+            ConvertTo(ints, enclosed.x + sky.x * open + sun.x * lit) |
+            hn::ShiftLeft<8>(ConvertTo(ints, enclosed.y + sky.y * open + sun.y * lit)) |
+            hn::ShiftLeft<16>(ConvertTo(ints, enclosed.z + sky.z * open + sun.z * lit)) |
+            hn::ShiftLeft<24>(ConvertTo(ints, enclosed.w));
+        Store(light, ints, reinterpret_cast<std::int32_t*>(&shaded.light[i]));
+        Store(DemoteTo(halves, ConvertTo(ints, sky.w)), halves, &shaded.material[i]);
     }
-    const auto* wide = reinterpret_cast<const std::int32_t*>(levels.data());
-    auto* narrow = reinterpret_cast<std::uint8_t*>(shaded.light.data());
-    const int count = 4 * tile.rays.count;
-#pragma omp simd
-    for (int i = 0; i < count; ++i) narrow[i] = wide[i];
+}
+
+}  // namespace voxrender::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxrender {
+namespace {
+
+void shade_studio(const Surroundings& around, const Tile& tile, Shaded& shaded) {
+    VOXRENDER_DISPATCH(around.stage.isa, studio_kernel)(around, tile, shaded);
 }
 
 // Black reflects nothing, so it would show no form. Real black cloth is a dark grey.
@@ -105,3 +131,4 @@ const Look studio_look{.name = "studio",
                        .lit = true};
 
 }  // namespace voxrender
+#endif

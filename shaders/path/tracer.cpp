@@ -229,7 +229,7 @@ std::unique_ptr<FilmTile> expose_tile(const World& world, const View& view, glm:
         std::array<glm::vec2, max_planes> places{};
         const int planes = std::min(max_planes, painting.samples - first);
         for (int i = 0; i < planes; ++i) places[i] = place_in_pixel(first + i, painting.samples);
-        aim_tile(view, corner, std::span(places).first(planes), bench.tile);
+        aim_tile(painting.stage, view, corner, std::span(places).first(planes), bench.tile);
         if (world.lighting.blur == 0) {
             trace_tile(painting.stage, boxes, Seen::all, bench.tile);
             find_faces(painting.stage, bench.tile);

@@ -13,7 +13,7 @@ namespace voxrender::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, tile_side> floats;
+constexpr hn::CappedTag<float, 2 * tile_side> floats;
 constexpr hn::RebindToSigned<decltype(floats)> ints;
 using Floats = hn::Vec<decltype(floats)>;
 using Ints = hn::Vec<decltype(ints)>;
@@ -33,16 +33,29 @@ HWY_INLINE Floats lit_square(Ints color, Ints light) {
     // The half makes the truncation that of exact arithmetic.
     const Floats lit = (level<Byte>(color) * level<Byte>(light) + Set(floats, 0.5F)) *
                        Set(floats, 1.0F / full_light);
-    const Floats whole = Min(ConvertTo(floats, ConvertTo(ints, lit)), Set(floats, 255));
+    const Floats whole = Min(Floor(lit), Set(floats, 255));
     return whole * whole;
 }
 
-HWY_INLINE Mix load_sample(const Samples& samples, std::span<const Rgba> colors, std::size_t at) {
+// The widest vectors hold two rows of pixels, whose samples are `stride` apart.
+template <class Tag, class T>
+HWY_INLINE hn::Vec<Tag> load_rows(Tag tag, const T* row, [[maybe_unused]] int stride) {
+#if HWY_MAX_BYTES > 32
+    if constexpr (hn::MaxLanes(Tag()) > tile_side) {
+        constexpr hn::Half<Tag> half;
+        return Combine(tag, LoadU(half, row + stride), LoadU(half, row));
+    }
+#endif
+    return LoadU(tag, row);
+}
+
+HWY_INLINE Mix load_sample(const Samples& samples, std::span<const Rgba> colors, std::size_t at,
+                           int stride) {
     const hn::Rebind<std::uint16_t, decltype(ints)> halves;
-    const Ints material = PromoteTo(ints, LoadU(halves, &samples.material[at]));
+    const Ints material = PromoteTo(ints, load_rows(halves, &samples.material[at], stride));
     const Ints color =
         GatherIndex(ints, reinterpret_cast<const std::int32_t*>(colors.data()), material);
-    const Ints light = LoadU(ints, reinterpret_cast<const std::int32_t*>(&samples.light[at]));
+    const Ints light = load_rows(ints, &samples.light[at], stride);
     const Floats opacity = level<3>(light);
     return {lit_square<0>(color, light) * opacity, lit_square<1>(color, light) * opacity,
             lit_square<2>(color, light) * opacity, opacity};
@@ -80,10 +93,10 @@ void resolve_kernel(const Samples& samples, const TileSamples& tile, std::span<c
             const std::size_t row = batch + (pixel & -tile_side) * planes + pixel % tile_side;
             for (int plane = 0; plane < planes; ++plane) {
                 const std::size_t at = row + plane * tile_side;
-                Mix sample = load_sample(samples, colors, at);
+                Mix sample = load_sample(samples, colors, at, planes * tile_side);
                 for (int layer = layers; layer > 0; --layer) {
-                    const Mix glass =
-                        load_sample(samples, colors, at + layer * planes * tile_pixels);
+                    const Mix glass = load_sample(
+                        samples, colors, at + layer * planes * tile_pixels, planes * tile_side);
                     sample = add(glass, sample, one - glass.opacity / Set(floats, 255));
                 }
                 opacity = opacity + sample.opacity;
@@ -125,8 +138,13 @@ void resolve(const Samples& samples, std::span<const Rgba> colors, const RenderS
             intersection({tile.corner.x, tile.corner.y, tile_side, tile_side}, rect_of(sprite));
         for (int y = shown.y; y < shown.y + shown.height; ++y) {
             void* row = &sprite.image.at(shown.x - sprite.x, y - sprite.y);
-            std::memcpy(row, &pixels[(y - tile.corner.y) * tile_side + shown.x - tile.corner.x],
-                        shown.width * sizeof(Rgba));
+            const std::int32_t* from =
+                &pixels[(y - tile.corner.y) * tile_side + shown.x - tile.corner.x];
+            if (shown.width == tile_side) {
+                std::memcpy(row, from, tile_side * sizeof(Rgba));  // It takes no call.
+            } else {
+                std::memcpy(row, from, shown.width * sizeof(Rgba));
+            }
         }
     }
 }

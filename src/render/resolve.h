@@ -20,7 +20,7 @@ struct TileSamples {
 struct Samples {
     std::vector<TileSamples> tiles;
     std::vector<std::uint16_t> material;
-    std::vector<Rgba> light;
+    std::vector<std::int32_t> light;  // The bytes of an Rgba, which would be copied one by one.
 };
 
 // The colour of each of the scene's materials in a shot.

@@ -30,7 +30,8 @@ struct Workbench {
 void append(const Shaded& shaded, int count, Samples& samples) {
     samples.material.insert(samples.material.end(), shaded.material.begin(),
                             shaded.material.begin() + count);
-    samples.light.insert(samples.light.end(), shaded.light.begin(), shaded.light.begin() + count);
+    const auto* light = reinterpret_cast<const std::int32_t*>(shaded.light.data());
+    samples.light.insert(samples.light.end(), light, light + count);
 }
 
 void clear_held_out(const Scene& scene, const Tile& tile, Shaded& shaded) {
@@ -89,7 +90,7 @@ bool sample_batch(const Sampler& sampler, std::span<const Footprint> boxes, bool
     bool shows = shade_hits(sampler, tile, bench.shaded);
     if (ground != Ground::none) {
         const Lanes<float> depths = tile.rays.far;
-        trace_floor(tile);
+        trace_floor(stage, tile);
         if (find_faces(stage, tile)) shade_floor(sampler.around, tile, bench.shaded);
         tile.rays.far = depths;
         shows = true;
@@ -111,7 +112,7 @@ void sample_tile(const Sampler& sampler, glm::ivec2 corner, std::span<const Foot
     bool shows = false;
     for (std::span places = sampler.places; !places.empty(); ++layers) {
         const std::size_t planes = std::min<std::size_t>(places.size(), max_planes);
-        aim_tile(sampler.around.view, corner, places.first(planes), bench.tile);
+        aim_tile(stage, sampler.around.view, corner, places.first(planes), bench.tile);
         shows |= sample_batch(sampler, boxes, has_glass, bench);
         if (has_glass) *layers = sample_glass(sampler, boxes, bench);
         shows |= *layers > 0;
@@ -122,11 +123,9 @@ void sample_tile(const Sampler& sampler, glm::ivec2 corner, std::span<const Foot
     samples.light.resize(added.first);
 }
 
-const Samples& sample_block(const Sampler& sampler, Rect block, std::span<const Footprint> boxes) {
+void sample_block(const Sampler& sampler, Rect block, std::span<const Footprint> boxes,
+                  const std::function<void(const Samples&)>& take) {
     auto& bench = kept<Workbench>(sampler.around.stage, Kept::samples);
-    bench.samples.tiles.clear();
-    bench.samples.material.clear();
-    bench.samples.light.clear();
     bench.boxes.assign(boxes.begin(), boxes.end());
     sort_nearest_first(bench.boxes);
 
@@ -135,13 +134,17 @@ const Samples& sample_block(const Sampler& sampler, Rect block, std::span<const 
     const glm::ivec2 end(block.x + block.width, block.y + block.height);
     const Bins tiles =
         make_bins(bench.boxes, corner, tile_side, (end - corner + tile_side - 1) / tile_side);
+    // A row of tiles at a time, which stays in the CPU's nearest cache.
     for (int y = 0; y < tiles.cells.y; ++y) {
+        bench.samples.tiles.clear();
+        bench.samples.material.clear();
+        bench.samples.light.clear();
         for (int x = 0; x < tiles.cells.x; ++x) {
             if (tiles.list(x, y).empty() && sampler.settings.ground == Ground::none) continue;
             sample_tile(sampler, corner + glm::ivec2(x, y) * tile_side, tiles.list(x, y), bench);
         }
+        if (!bench.samples.tiles.empty()) take(bench.samples);
     }
-    return bench.samples;
 }
 
 }  // namespace
@@ -179,7 +182,7 @@ void sample_view(const Stage& stage, const Camera& camera, const RenderSettings&
         const int y = index / blocks.cells.x;
         const Rect block{corner.x + x * block_side, corner.y + y * block_side, block_side,
                          block_side};
-        take(sample_block(sampler, intersection(block, area), blocks.list(x, y)));
+        sample_block(sampler, intersection(block, area), blocks.list(x, y), take);
     });
 }
 

@@ -36,18 +36,23 @@ Directions make_directions() {
     return directions;
 }
 
+// As whole numbers, positive floats keep their order and lie above all the negative ones, whose
+// own order never matters here. Processors compare those twice as fast.
+HWY_INLINE Ints ordered(Floats value) {
+    return BitCast(ints, value);
+}
+
 // Which of a bunch's boxes the rays may meet. The rest need no test.
 struct Reachable {
+    std::uint64_t by_any = 0;
     std::array<std::uint64_t, 4> by_group{};
-    std::uint64_t by_steep_rays = 0;  // The first half of each group.
 };
 
 HWY_INLINE Reachable reachable(const Bunch& bunch, glm::vec3 point, int side) {
-    // A little under the squared slopes of the lowest ray, and of the lowest of the steep ones.
+    // A little under the squared slope of the lowest ray.
     const Floats least_slope_squared = Set(floats, 0.5F / ray_group);
-    const Floats steep_slope_squared = Set(floats, 1);
     const Floats zero = Zero(floats);
-    std::uint64_t near = 0, low_u = 0, high_u = 0, low_v = 0, high_v = 0, steep = 0;
+    std::uint64_t near = 0, low_u = 0, high_u = 0, low_v = 0, high_v = 0;
     const int axis = side / 2;
     const int u = (axis + 1) % 3;
     const int v = (axis + 2) % 3;
@@ -59,24 +64,26 @@ HWY_INLINE Reachable reachable(const Bunch& bunch, glm::vec3 point, int side) {
         const Floats to_u = Load(floats, &bunch.low[u][i]) - from.x;
         const Floats to_v = Load(floats, &bunch.low[v][i]) - from.y;
         const Floats to_height = Load(floats, &bunch.low[axis][i]) - from.z;
-        const Floats gap_u = Max(Max(past_u, to_u), zero);
-        const Floats gap_v = Max(Max(past_v, to_v), zero);
-        const Floats gap_height = Max(Max(past_height, to_height), zero);
+        const auto gap = [](Floats past, Floats to) HWY_ATTR {
+            return BitCast(floats, Max(Max(ordered(past), ordered(to)), Zero(ints)));
+        };
+        const Floats gap_u = gap(past_u, to_u);
+        const Floats gap_v = gap(past_v, to_v);
+        const Floats gap_height = gap(past_height, to_height);
         const Floats across = gap_u * gap_u + gap_v * gap_v;
         const Floats top = Max(Neg(side % 2 == 0 ? to_height : past_height), zero);
         const Mask within = across + gap_height * gap_height < Set(floats, sky_reach * sky_reach);
         const auto add = [i](std::uint64_t& bits, Mask mask)
                              HWY_ATTR { bits |= std::uint64_t{lane_bits(mask)} << i; };
         add(near, And(within, top * top > across * least_slope_squared));
-        add(steep, top * top > across * steep_slope_squared);
         add(low_u, to_u < zero);
         add(high_u, past_u < zero);
         add(low_v, to_v < zero);
         add(high_v, past_v < zero);
     }
-    return {{near & low_u & low_v, near & high_u & low_v, near & low_u & high_v,
-             near & high_u & high_v},
-            steep};
+    return {near,
+            {near & low_u & low_v, near & high_u & low_v, near & low_u & high_v,
+             near & high_u & high_v}};
 }
 
 struct alignas(64) Distances : std::array<float, fan_size> {};
@@ -121,14 +128,57 @@ void probe_noise(const Stage& stage, const StageBox& box, const Fan& fan, glm::v
     }
 }
 
-// A box as seen from the rays' origin.
-struct Obstacle {
-    Quad low, high;
-    const Fan* fan;
-};
-
 HWY_INLINE glm::vec3 to_vec3(const Quad& quad) {
     return {quad[0], quad[1], quad[2]};
+}
+
+// A box's planes, from the rays' origin.
+struct Obstacle {
+    Floats3 low, high;
+};
+
+HWY_INLINE Obstacle obstacle_at(const Bunch& bunch, int place, const Quad& origin) {
+    const auto from_origin = [&](const Quad& corner) HWY_ATTR {
+        const Floats3 to = splat(to_vec3(corner));
+        const Floats3 from = splat(to_vec3(origin));
+        return Floats3{to.x - from.x, to.y - from.y, to.z - from.z};
+    };
+    return {from_origin(bunch.corners[place][0]), from_origin(bunch.corners[place][1])};
+}
+
+// The slab test. A ray that starts within the box gets some negative distance.
+HWY_INLINE Ints stop_rays(const Obstacle& box, const Floats3& inverse, Ints far) {
+    const Ints ax = ordered(box.low.x * inverse.x), bx = ordered(box.high.x * inverse.x);
+    const Ints ay = ordered(box.low.y * inverse.y), by = ordered(box.high.y * inverse.y);
+    const Ints az = ordered(box.low.z * inverse.z), bz = ordered(box.high.z * inverse.z);
+    const Ints enter = Max(Max(Min(ax, bx), Min(ay, by)), Min(az, bz));
+    const Ints leave = Min(Min(Max(ax, bx), Max(ay, by)), Max(az, bz));
+    const Ints past_near = Set(ints, std::bit_cast<std::int32_t>(fan_near) + 1);
+    return IfThenElse(Max(enter, past_near) > leave, far, Min(far, enter));
+}
+
+// Porous and cut-out boxes. They are rare, and kept apart so that the kernel stays in registers.
+HWY_NOINLINE void meet_holes(const Stage& stage, const Neighbourhood& around, const Bunch& bunch,
+                             glm::vec3 point, int side, Distances& distances) {
+    const Reachable boxes = reachable(bunch, point, side);
+    for (std::uint64_t bits = boxes.by_any & (bunch.porous | bunch.cut_out); bits != 0;
+         bits &= bits - 1) {
+        const int place = std::countr_zero(bits);
+        const StageBox& box = *bunch.box[place];
+        const Fan& fan = around.fans[side][bunch.body[place]];
+        const Quad& origin = around.origins[bunch.body[place]];
+        if ((bunch.porous >> place & 1) != 0) {
+            probe_noise(stage, box, fan, to_vec3(origin), distances);
+            continue;
+        }
+        const Obstacle planes = obstacle_at(bunch, place, origin);
+        for (int i = 0; i < fan_size; i += lanes) {
+            if ((boxes.by_group[i / ray_group] >> place & 1) == 0) continue;
+            const Mask met = touches(cross_slabs(planes.low, planes.high, load(fan.inverse, i)),
+                                     Set(floats, fan_near), Load(floats, &distances[i]));
+            pierce_lanes(stage, box, fan, to_vec3(origin), i, lane_bits(met), distances);
+        }
+    }
 }
 
 }  // namespace
@@ -156,51 +206,37 @@ float openness_kernel(const Stage& stage, const Neighbourhood& around, glm::vec3
     }
     const Quad* origins = around.origins.data();
     const Fan* fans = around.fans[side].data();
-    const Floats near = Set(floats, fan_near);
     Distances distances;
     for (int i = 0; i < fan_size; i += lanes) Store(Set(floats, sky_reach), floats, &distances[i]);
 
     for (const Bunch& bunch : around.bunches) {
         const Reachable boxes = reachable(bunch, point, side);
-        const auto& groups = boxes.by_group;
-        const std::uint64_t any = groups[0] | groups[1] | groups[2] | groups[3];
-        for (std::uint64_t bits = any & bunch.porous; bits != 0; bits &= bits - 1) {
-            const int place = std::countr_zero(bits);
-            probe_noise(stage, *bunch.box[place], fans[bunch.body[place]],
-                        to_vec3(origins[bunch.body[place]]), distances);
-        }
-        if ((any & ~bunch.porous) == 0) continue;
-        std::array<Obstacle, bunch_size> obstacles;
-        for (std::uint64_t bits = any; bits != 0; bits &= bits - 1) {
-            const int place = std::countr_zero(bits);
-            const Quad origin = origins[bunch.body[place]];
-            obstacles[place] = {bunch.corners[place][0] - origin, bunch.corners[place][1] - origin,
-                                &fans[bunch.body[place]]};
-        }
-        const auto cross = [&](int place, int i) HWY_ATTR {
-            const Obstacle& box = obstacles[place];
-            return cross_slabs(splat(to_vec3(box.low)), splat(to_vec3(box.high)),
-                               load(box.fan->inverse, i));
-        };
-        for (int i = 0; i < fan_size; i += lanes) {
-            const bool steep = i % ray_group + lanes <= ray_group / 2;
-            const std::uint64_t places = boxes.by_group[i / ray_group] & ~bunch.porous &
-                                         (steep ? boxes.by_steep_rays : UINT64_MAX);
-            const Floats reach = Set(floats, sky_reach);
-            Floats far = Load(floats, &distances[i]);
-            for (std::uint64_t bits = places & ~bunch.cut_out; bits != 0; bits &= bits - 1) {
-                const Slabs slabs = cross(std::countr_zero(bits), i);
-                const Mask met = And(slabs.enter <= slabs.leave, slabs.leave > near);
-                far = Min(far, IfThenElse(met, slabs.enter, reach));
-            }
-            Store(far, floats, &distances[i]);
-            for (std::uint64_t bits = places & bunch.cut_out; bits != 0; bits &= bits - 1) {
+        const std::uint64_t holes = bunch.porous | bunch.cut_out;
+        // Four vectors of rays meet each box together: finer culling costs more in mispredicted
+        // branches than it saves.
+        constexpr int span = 4 * lanes;
+#pragma GCC unroll 4
+        for (int first = 0; first < fan_size; first += span) {
+            std::uint64_t bits =
+                boxes.by_group[first / ray_group] | boxes.by_group[(first + span - 1) / ray_group];
+            if (span == fan_size) bits = boxes.by_any;
+            std::array<Ints, 4> far;
+#pragma GCC unroll 4
+            for (int k = 0; k < 4; ++k)
+                far[k] = ordered(Load(floats, &distances[first + k * lanes]));
+            for (bits &= ~holes; bits != 0; bits &= bits - 1) {
                 const int place = std::countr_zero(bits);
-                const Mask met = touches(cross(place, i), near, Load(floats, &distances[i]));
-                pierce_lanes(stage, *bunch.box[place], fans[bunch.body[place]],
-                             to_vec3(origins[bunch.body[place]]), i, lane_bits(met), distances);
+                const Obstacle box = obstacle_at(bunch, place, origins[bunch.body[place]]);
+                const Fan& fan = fans[bunch.body[place]];
+#pragma GCC unroll 4
+                for (int k = 0; k < 4; ++k)
+                    far[k] = stop_rays(box, load(fan.inverse, first + k * lanes), far[k]);
             }
+#pragma GCC unroll 4
+            for (int k = 0; k < 4; ++k)
+                Store(BitCast(floats, far[k]), floats, &distances[first + k * lanes]);
         }
+        if ((boxes.by_any & holes) != 0) meet_holes(stage, around, bunch, point, side, distances);
     }
 
     // Whole numbers add up the same in any order, and so at any width.

@@ -27,23 +27,27 @@ HWY_INLINE void move_directions(const glm::mat4& to_body, Rays& rays, int first)
 // Brings the groups that hold the candidate's rays into a body's space.
 HWY_INLINE void move_rays(const Stage& stage, std::uint32_t body, const Candidate& candidate,
                           Rays& rays) {
-    const glm::mat4& to_body = stage.bodies[body].from_scene;
+    const glm::mat4 to_body = stage.bodies[body].from_scene;
     Rays::Local& local = rays.local;
-    if (rays.parallel && local.direction_body != body) move_directions(to_body, rays, 0);
+    const bool parallel = rays.parallel;
+    if (parallel && local.direction_body != body) move_directions(to_body, rays, 0);
     local.direction_body = body;
-    for (int first = candidate.begin & -ray_group; first < candidate.end; first += ray_group) {
-        if (local.body[first / ray_group] == body) continue;
-        local.body[first / ray_group] = body;
-        if (!rays.parallel) move_directions(to_body, rays, first);
+    std::array<bool, 3> flat{};
+    for (int axis = 0; axis < 3; ++axis)
+        flat[axis] = parallel && local.direction[axis][0] == flat_slope;
+    const int end = candidate.end;
+    for (int first = candidate.begin & -ray_group; first < end; first += ray_group) {
+        std::uint32_t& last_body = local.body[unsigned(first) / ray_group];
+        if (last_body == body) continue;
+        last_body = body;
+        if (!parallel) move_directions(to_body, rays, first);
         for (int i = first; i < first + ray_group; i += lanes) {
             const Floats3 origin = load(rays.origin, i);
 #pragma GCC unroll 3
             for (int axis = 0; axis < 3; ++axis) {
                 Floats at = turned(to_body, axis, origin) + Set(floats, to_body[3][axis]);
                 // A ray that runs within a plane of the lattice would be in neither neighbour.
-                if (rays.parallel && local.direction[axis][0] == flat_slope) {
-                    at = IfThenElse(at == Floor(at), at + Set(floats, 1.0F / 256), at);
-                }
+                if (flat[axis]) at = IfThenElse(at == Floor(at), at + Set(floats, 1.0F / 256), at);
                 Store(at, floats, &local.origin[axis][i]);
             }
         }
@@ -74,11 +78,6 @@ void keep_piercing(const Stage& stage, std::uint32_t number, const Crossing& ray
     if (hit.distance < rays.far[i] ||
         (hit.distance == rays.far[i] && hit.box_side >= hits.box_side[i]))
         set_hit(hit, i, rays, hits);
-}
-
-template <class Tag, class T>
-HWY_INLINE void store_where(Mask mask, hn::Vec<Tag> value, Tag tag, T& to) {
-    Store(IfThenElse(RebindMask(tag, mask), value, Load(tag, &to)), tag, &to);
 }
 
 // Where rays come into a cell.
@@ -229,57 +228,103 @@ HWY_INLINE float farthest_ray(const Rays& rays) {
     return GetLane(MaxOfLanes(floats, most));
 }
 
+// Calls visit(i, meeting, slabs) for each vector of the candidate's rays. Parallel rays all enter
+// by the same three planes, so the slab test need not sort them.
+template <bool Parallel, class Visit>
+HWY_INLINE void cross_rays(const StageBox& box, const Candidate& candidate, const Rays& rays,
+                           Visit visit) {
+    Meeting m{splat(box.low),
+              splat(box.high),
+              {},
+              load(rays.local.direction, 0),
+              load(rays.local.inverse, 0)};
+    const auto by_heading = [&](const Floats3& rising, const Floats3& falling) HWY_ATTR {
+        return Floats3{IfThenElse(m.inverse.x > Zero(floats), rising.x, falling.x),
+                       IfThenElse(m.inverse.y > Zero(floats), rising.y, falling.y),
+                       IfThenElse(m.inverse.z > Zero(floats), rising.z, falling.z)};
+    };
+    const auto distances_to = [&](const Floats3& planes) HWY_ATTR {
+        return Floats3{(planes.x - m.origin.x) * m.inverse.x, (planes.y - m.origin.y) * m.inverse.y,
+                       (planes.z - m.origin.z) * m.inverse.z};
+    };
+    const Floats3 front = by_heading(m.low, m.high);
+    const Floats3 back = by_heading(m.high, m.low);
+    for (int i = candidate.begin & -lanes, end = candidate.end; i < end; i += lanes) {
+        m.origin = load(rays.local.origin, i);
+        if constexpr (Parallel) {
+            visit(i, m, overlap(distances_to(front), distances_to(back)));
+        } else {
+            m.direction = load(rays.local.direction, i);
+            m.inverse = load(rays.local.inverse, i);
+            visit(i, m, cross_slabs(m.low, m.high, m.origin, m.inverse));
+        }
+    }
+}
+
+template <class Visit>
+HWY_INLINE void each_vector(const StageBox& box, const Candidate& candidate, const Rays& rays,
+                            Visit visit) {
+    if (rays.parallel) return cross_rays<true>(box, candidate, rays, visit);
+    cross_rays<false>(box, candidate, rays, visit);
+}
+
 }  // namespace
 
-void hit_kernel(const Stage& stage, std::span<const Candidate> candidates, Rays& rays, Hits& hits) {
-    const int own_direction = rays.parallel ? 0 : -1;
-    const Floats near = Set(floats, rays.near);
+HWY_FLATTEN void hit_kernel(const Stage& stage, std::span<const Candidate> candidates, Rays& rays,
+                            Hits& hits) {
     float farthest = unlimited;
     int tested = 0;
     for (const Candidate& candidate : candidates) {
         if (candidate.distance > farthest) continue;
         const StageBox& box = stage.boxes[candidate.box];
         move_rays(stage, box.body, candidate, rays);
-        const Floats3 low = splat(box.low);
-        const Floats3 high = splat(box.high);
+        const Floats near = Set(floats, rays.near);
         const Floats bias = Set(floats, stage.bodies[box.body].bias);
         const Ints number = Set(ints, 8 * candidate.box);
-        for (int i = candidate.begin & -lanes; i < candidate.end; i += lanes) {
-            const Slabs slabs = cross_slabs(low, high, load(rays.local.origin, i),
-                                            load(rays.local.inverse, i & own_direction));
-            const Mask met =
-                And(slabs.enter <= slabs.leave, slabs.enter + bias <= Load(floats, &rays.far[i]));
-            if (AllFalse(floats, met)) continue;
-            if (box.has_holes) [[unlikely]] {
-                hit_through_holes(stage, candidate, i, rays, hits);
-                continue;
-            }
-            const Meeting m = meeting(box, rays, i);
-            keep_entry(m, enter_box(m, slabs, slabs.enter, And(met, slabs.enter > near)), bias,
-                       number, i, rays, hits);
+        const auto meets = [&](int i, const Slabs& slabs) HWY_ATTR {
+            return And(slabs.enter <= slabs.leave,
+                       slabs.enter + bias <= Load(floats, &rays.far[i]));
+        };
+        if (box.has_holes) [[unlikely]] {
+            each_vector(box, candidate, rays,
+                        [&](int i, const Meeting&, const Slabs& slabs) HWY_ATTR {
+                            if (!AllFalse(floats, meets(i, slabs)))
+                                hit_through_holes(stage, candidate, i, rays, hits);
+                        });
+        } else {
+            each_vector(
+                box, candidate, rays, [&](int i, const Meeting& m, const Slabs& slabs) HWY_ATTR {
+                    const Mask met = meets(i, slabs);
+                    if (AllFalse(floats, met)) return;
+                    keep_entry(m, enter_box(m, slabs, slabs.enter, And(met, slabs.enter > near)),
+                               bias, number, i, rays, hits);
+                });
         }
         if (candidates.size() > 2 && ++tested % 2 == 0) farthest = farthest_ray(rays);
     }
 }
 
-void blocker_kernel(const Stage& stage, std::span<const Candidate> candidates, Rays& rays) {
-    const int own_direction = rays.parallel ? 0 : -1;
-    const Floats near = Set(floats, rays.near);
+HWY_FLATTEN void blocker_kernel(const Stage& stage, std::span<const Candidate> candidates,
+                                Rays& rays) {
     for (const Candidate& candidate : candidates) {
         const StageBox& box = stage.boxes[candidate.box];
         move_rays(stage, box.body, candidate, rays);
-        const Floats3 low = splat(box.low);
-        const Floats3 high = splat(box.high);
-        for (int i = candidate.begin & -lanes; i < candidate.end; i += lanes) {
-            const Floats far = Load(floats, &rays.far[i]);
-            const Slabs slabs = cross_slabs(low, high, load(rays.local.origin, i),
-                                            load(rays.local.inverse, i & own_direction));
-            const Mask touched = And(touches(slabs, near, far), far > near);
-            if (!box.has_holes) [[likely]] {
-                Store(IfThenElse(touched, Set(floats, blocked), far), floats, &rays.far[i]);
-            } else if (!AllFalse(floats, touched)) {
-                block_through_holes(stage, candidate, i, touched, rays);
-            }
+        const Floats near = Set(floats, rays.near);
+        if (box.has_holes) [[unlikely]] {
+            each_vector(box, candidate, rays,
+                        [&](int i, const Meeting&, const Slabs& slabs) HWY_ATTR {
+                            const Floats far = Load(floats, &rays.far[i]);
+                            const Mask touched = And(touches(slabs, near, far), far > near);
+                            if (!AllFalse(floats, touched))
+                                block_through_holes(stage, candidate, i, touched, rays);
+                        });
+        } else {
+            each_vector(
+                box, candidate, rays, [&](int i, const Meeting&, const Slabs& slabs) HWY_ATTR {
+                    const Floats far = Load(floats, &rays.far[i]);
+                    const Mask touched = And(touches(slabs, near, far), far > near);
+                    Store(IfThenElse(touched, Set(floats, blocked), far), floats, &rays.far[i]);
+                });
         }
     }
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <numeric>
 
 #include "trace/bvh.h"
@@ -44,10 +43,6 @@ struct Cache {
     std::size_t last_region = 0;
     std::vector<std::uint32_t> near;
 };
-
-Quad load_quad(const float* four) {
-    return Quad{four[0], four[1], four[2], four[3]};
-}
 
 glm::mat4 between(const Body& from, const Body& to) {
     return from.to_scene == to.to_scene ? glm::mat4(1) : to.from_scene * glm::mat4(from.to_scene);
@@ -206,16 +201,7 @@ void trace_sky(const Stage& stage, const Tile& tile, Lanes<float>& openness) {
         const glm::vec4 at = face_corners(stage, cache, grain, tile.faces[face]);
         blends[face] = Quad{at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
     }
-    for (int i = 0; i < tile.rays.count; i += 4) {
-        const auto term = [&](int k) {
-            return Quad{blends[tile.face[i]][k], blends[tile.face[i + 1]][k],
-                        blends[tile.face[i + 2]][k], blends[tile.face[i + 3]][k]};
-        };
-        const Quad u = load_quad(&tile.hits.u[i]);
-        const Quad blended =
-            term(0) + term(1) * u + (term(2) + term(3) * u) * load_quad(&tile.hits.v[i]);
-        std::memcpy(&openness[i], &blended, sizeof blended);
-    }
+    blend_on_faces(stage, tile, blends.data(), openness);
 }
 
 }  // namespace voxrender

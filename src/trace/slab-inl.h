@@ -42,6 +42,11 @@ HWY_INLINE Floats3 load(const Arrays& from, int i) {
     return {Load(floats, &from[0][i]), Load(floats, &from[1][i]), Load(floats, &from[2][i])};
 }
 
+template <class Tag, class T>
+HWY_INLINE void store_where(Mask mask, hn::Vec<Tag> value, Tag tag, T& to) {
+    Store(IfThenElse(RebindMask(tag, mask), value, Load(tag, &to)), tag, &to);
+}
+
 // One component of the vectors, turned by the transform.
 HWY_INLINE Floats turned(const glm::mat4& transform, int axis, const Floats3& v) {
     return v.x * Set(floats, transform[0][axis]) + v.y * Set(floats, transform[1][axis]) +
@@ -59,13 +64,16 @@ struct Slabs {
 
 // A ray is in the box where enter <= leave: the equal case stops leaks between voxels that share
 // only an edge.
+HWY_INLINE Slabs overlap(const Floats3& enters, const Floats3& leaves) {
+    return {enters, Max(Max(enters.x, enters.y), enters.z), Min(Min(leaves.x, leaves.y), leaves.z)};
+}
+
 HWY_INLINE Slabs cross_slabs(const Floats3& to_low, const Floats3& to_high,
                              const Floats3& inverse) {
     const Floats3 a = {to_low.x * inverse.x, to_low.y * inverse.y, to_low.z * inverse.z};
     const Floats3 b = {to_high.x * inverse.x, to_high.y * inverse.y, to_high.z * inverse.z};
-    const Floats3 enters = {Min(a.x, b.x), Min(a.y, b.y), Min(a.z, b.z)};
-    return {enters, Max(Max(enters.x, enters.y), enters.z),
-            Min(Min(Max(a.x, b.x), Max(a.y, b.y)), Max(a.z, b.z))};
+    return overlap({Min(a.x, b.x), Min(a.y, b.y), Min(a.z, b.z)},
+                   {Max(a.x, b.x), Max(a.y, b.y), Max(a.z, b.z)});
 }
 
 HWY_INLINE Slabs cross_slabs(const Floats3& low, const Floats3& high, const Floats3& origin,

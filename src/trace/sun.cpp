@@ -4,21 +4,19 @@
 #include <cmath>
 
 #include "trace/bvh.h"
+#include "trace/shadows.h"
 
 namespace voxrender {
 namespace {
 
-// Shadow rays start this far back towards the eye, clear of any surface that a bias passed over.
-constexpr float step_back = max_bias + 1.0F / 256;
-constexpr float shadow_near = 1.0F / 64;
+// Up to this many boxes, looking at each is quicker than sorting them into bins.
+constexpr std::size_t most_grouped_boxes = 512;
 // With more boxes than this in a tile's way, Embree's hierarchy is the quicker.
 constexpr std::size_t most_listed_boxes = 96;
 // Over all beams, at about 100 bytes each. Past it, Embree finds every box.
 constexpr std::size_t most_binned_boxes = 4'000'000;
 
-Beam make_beam(const Stage& stage, const Sun& sun, const View& view) {
-    if (stage.boxes.size() * count_beams(sun) > most_binned_boxes) return {view};
-    std::vector<Footprint> boxes = footprints(stage, view, Seen::opaque);
+Bins bin_boxes(std::vector<Footprint> boxes) {
     sort_nearest_first(boxes);
     Bounds<glm::vec2> all;
     all.add(glm::vec2(0));
@@ -26,7 +24,19 @@ Beam make_beam(const Stage& stage, const Sun& sun, const View& view) {
     const glm::vec2 size = all.high - all.low + 1.0F;
     const float cell_size = std::max(
         {2.0F, std::sqrt(size.x * size.y / (boxes.size() + 1)), std::max(size.x, size.y) / 1024});
-    Beam beam{view, {}, make_bins(boxes, all.low, cell_size, glm::ivec2(size / cell_size) + 1)};
+    return make_bins(boxes, all.low, cell_size, glm::ivec2(size / cell_size) + 1);
+}
+
+Beam make_beam(const Stage& stage, const Sun& sun, const View& view) {
+    Beam beam{view};
+    if (stage.boxes.size() * count_beams(sun) > most_binned_boxes) return beam;
+    std::vector<Footprint> boxes = footprints(stage, view, Seen::opaque);
+    if (boxes.size() <= most_grouped_boxes) {
+        beam.groups = group_boxes(stage, boxes);
+    } else {
+        beam.bins = bin_boxes(std::move(boxes));
+    }
+    beam.bodies.reserve(stage.bodies.size());
     for (const Body& body : stage.bodies) {
         const glm::mat4 placed(to_view(view, body.to_scene));
         BodyInBeam& added = beam.bodies.emplace_back(BodyInBeam{to_quads(placed)});
@@ -39,33 +49,34 @@ Beam make_beam(const Stage& stage, const Sun& sun, const View& view) {
     return beam;
 }
 
-void aim_shadows(const Tile& tile, const View& light, Rays& rays) {
-    const Rays& eye = tile.rays;
-    rays.count = eye.count;
-    rays.near = shadow_near;
-    rays.set_parallel(-light.forward);
-    begin_rays(rays);
-    for (int first = 0; first < eye.count; first += ray_group) {
-        const int aim = eye.parallel ? 0 : first;
-#pragma omp simd
-        for (int lane = 0; lane < ray_group; ++lane) {
-            const int i = first + lane;
-            const bool hit = eye.far[i] < unlimited;
-            const float depth = hit ? eye.far[i] - step_back : 0.0F;
-            rays.origin[0][i] = eye.origin[0][i] + eye.direction[0][aim + lane] * depth;
-            rays.origin[1][i] = eye.origin[1][i] + eye.direction[1][aim + lane] * depth;
-            rays.origin[2][i] = eye.origin[2][i] + eye.direction[2][aim + lane] * depth;
-            rays.far[i] = hit ? unlimited : blocked;
-        }
+using SunwardFaces = std::array<SunwardFace, batch_size + 1>;
+
+std::span<const SunwardFace> sunward_faces(const Beam& beam, const Tile& tile, SunwardFaces& room) {
+    static constexpr std::array<glm::vec3, 6> face_centres = {
+        {{0, 0.5, 0.5}, {1, 0.5, 0.5}, {0.5, 0, 0.5}, {0.5, 1, 0.5}, {0.5, 0.5, 0}, {0.5, 0.5, 1}}};
+    const glm::vec3 forward(beam.view.forward);
+    std::size_t count = 0;
+    for (const Face& face : std::span(tile.faces).subspan(1)) {
+        const BodyInBeam& body = beam.bodies[face.body];
+        const Quad centre =
+            transform_point(body.to_view, glm::vec3(face.cell) + face_centres[face.side]);
+        const int axis = face.side >> 1;
+        const int upper = face.side & 1;
+        room[count] = {.low = centre - body.face_reach[axis],
+                       .high = centre + body.face_reach[axis],
+                       .body = face.from_within ? -1 : std::int32_t(face.body),
+                       .side = face.side,
+                       .height = float((2 * upper - 1) * ((&face.cell.x)[axis] + upper)),
+                       .begin = face.begin & -ray_group,
+                       .end = (face.end + ray_group - 1) & -ray_group};
+        count += glm::dot(face.normal, forward) < 0 ? 1 : 0;
     }
+    return std::span(room).first(count);
 }
 
 // Whether the box may stand between the sun and some point of a face.
-bool may_shade(const StageBox& box, const Face& face) {
-    if (box.body != face.body || face.from_within) return true;
-    const int axis = face.side / 2;
-    const float layer = (&face.cell.x)[axis];
-    return face.side % 2 == 0 ? (&box.low.x)[axis] < layer : (&box.high.x)[axis] > layer + 1;
+bool may_shade(const StageBox& box, const SunwardFace& face) {
+    return std::int32_t(box.body) != face.body || height_of(box, face.side) > face.height;
 }
 
 struct Blockers {
@@ -73,34 +84,32 @@ struct Blockers {
     std::vector<std::uint8_t> place_of;  // By box; it holds only if that candidate is the box.
 };
 
-void add_blocker(std::uint32_t box, const Face& face, Blockers& blockers) {
+void add_blocker(std::uint32_t box, const SunwardFace& face, Blockers& blockers) {
     std::vector<Candidate>& candidates = blockers.candidates;
     std::uint8_t& place = blockers.place_of[box];
     if (place >= candidates.size() || candidates[place].box != box) {
         place = candidates.size();
         candidates.push_back({.box = box, .begin = batch_size});
     }
-    // Whole groups, so that the same rays are tested whatever the width of a vector.
     Candidate& candidate = candidates[place];
-    candidate.begin = std::min(candidate.begin, face.begin & -ray_group);
-    candidate.end = std::max(candidate.end, (face.end + ray_group - 1) & -ray_group);
+    candidate.begin = std::min(candidate.begin, face.begin);
+    candidate.end = std::max(candidate.end, face.end);
 }
 
 // Lists the boxes over the tile's sunward faces. Returns false if there are too many.
 bool list_blockers(const Stage& stage, const Beam& beam, const Tile& tile, Blockers& blockers) {
-    static constexpr std::array<glm::vec3, 6> face_centres = {
-        {{0, 0.5, 0.5}, {1, 0.5, 0.5}, {0.5, 0, 0.5}, {0.5, 1, 0.5}, {0.5, 0.5, 0}, {0.5, 0.5, 1}}};
     if (beam.bodies.empty()) return false;
     blockers.candidates.clear();
+    SunwardFaces room;
+    const std::span<const SunwardFace> faces = sunward_faces(beam, tile, room);
+    if (beam.bins.entries.empty()) {
+        scan_blockers(stage.isa, beam.groups, faces, blockers.candidates);
+        return true;
+    }
     blockers.place_of.resize(stage.boxes.size());
-    const glm::vec3 forward(beam.view.forward);
-    for (const Face& face : tile.faces) {
-        if (glm::dot(face.normal, forward) >= 0) continue;
-        const BodyInBeam& body = beam.bodies[face.body];
-        const Quad centre =
-            transform_point(body.to_view, glm::vec3(face.cell) + face_centres[face.side]);
-        const Quad low = centre - body.face_reach[face.side / 2];
-        const Quad high = centre + body.face_reach[face.side / 2];
+    for (const SunwardFace& face : faces) {
+        const Quad low = face.low;
+        const Quad high = face.high;
         each_cell(beam.bins, {low[0], low[1]}, {high[0], high[1]}, [&](int x, int y) {
             for (const Footprint& over : beam.bins.list(x, y)) {
                 if (over.low.z > high[2]) break;
@@ -152,20 +161,18 @@ void trace_sunlight(const Stage& stage, std::span<const Beam> beams, const Tile&
                     Lanes<float>& sunlight) {
     auto& blockers = kept<Blockers>(stage, Kept::sun);
     Rays rays;
-    const int count = tile.rays.count;
     const float share = 1.0F / beams.size();
-    std::fill_n(sunlight.begin(), count, 1.0F);
+    std::fill_n(sunlight.begin(), tile.rays.count, 1.0F);
     for (const Beam& beam : beams) {
         const bool listed = list_blockers(stage, beam, tile, blockers);
         if (listed && blockers.candidates.empty()) continue;
-        aim_shadows(tile, beam.view, rays);
+        aim_shadows(stage.isa, tile.rays, beam.view, rays);
         if (listed) {
             find_blockers(stage, blockers.candidates, rays);
         } else {
             trace_blockers(stage, Seen::opaque, rays);
         }
-#pragma omp simd
-        for (int i = 0; i < count; ++i) sunlight[i] -= rays.far[i] == blocked ? share : 0.0F;
+        cast_shadows(stage.isa, rays, share, sunlight);
     }
 }
 

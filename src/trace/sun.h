@@ -24,11 +24,21 @@ struct BodyInBeam {
     std::array<Quad, 3> face_reach;  // From the centre of a face across each axis, in the view.
 };
 
+// The footprints of some boxes, laid out to be tested together. Unused places shade nothing.
+struct alignas(64) BoxGroup {
+    std::array<std::array<float, ray_group>, 3> low;
+    std::array<std::array<float, ray_group>, 2> high;
+    std::array<std::array<float, ray_group>, 6> height;  // How far out each side is, in its body.
+    std::array<std::int32_t, ray_group> body;
+    std::array<std::uint32_t, ray_group> box;
+};
+
 // The light from one point of the sun's disc.
 struct Beam {
     View view;
     std::vector<BodyInBeam> bodies;
     Bins bins;  // Each list starts nearest the sun. None in a scene too large for them.
+    std::vector<BoxGroup> groups;  // In place of bins, in a small scene.
 };
 
 // A soft sun is this many beams.

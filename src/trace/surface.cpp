@@ -14,17 +14,6 @@ glm::ivec3 in_shape_axes(const Lattice& lattice, glm::ivec3 vector) {
     return {along(0), along(1), along(2)};
 }
 
-std::size_t painted_texel(const Part& part, const Box& box, int side, glm::ivec3 cell) {
-    // A mirror moves a cell's centre, not its low corner, so work in half cells.
-    const glm::ivec3 centre = in_shape_axes(part.lattice, 2 * (cell - part.lattice.offset) + 1);
-    int shape_side = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        const int sign = part.lattice.axes[axis][side / 2];
-        if (sign != 0) shape_side = 2 * axis + (sign > 0 ? side % 2 : 1 - side % 2);
-    }
-    return texel_index(box, shape_side, (centre - 1) / 2 - box.low);
-}
-
 glm::ivec3 cell_at(const StageBox& box, const Crossing& ray, float distance) {
     const glm::vec3 within = ray.origin + ray.direction * distance - box.low;
     return glm::ivec3(box.low) +
@@ -33,26 +22,15 @@ glm::ivec3 cell_at(const StageBox& box, const Crossing& ray, float distance) {
 
 }  // namespace
 
-CellGrid cell_grid(const Stage& stage, const StageBox& box) {
-    const Part& part = *stage.scene.parts[box.part].part;
-    const auto& axes = part.lattice.axes;
-    const glm::ivec3 size = box.box->high - box.box->low;
-    const glm::ivec3 strides = axes[0] + axes[1] * size.x + axes[2] * (size.x * size.y);
-    const glm::ivec3 mirrored = glm::max(-strides, 0) * glm::ivec3(box.high - box.low - 1.0F);
-    return {&part.shape->texels[box.box->first_texel], size.x * size.y * size.z,
-            mirrored.x + mirrored.y + mirrored.z, strides};
-}
-
-int material_at(const Stage& stage, const StageBox& box, int side, glm::ivec3 cell) {
-    const Part& part = *stage.scene.parts[box.part].part;
-    Texel texel = 0;
-    if (box.box->fill == Fill::painted) {
-        texel = part.shape->texels[painted_texel(part, *box.box, side, cell)];
-    } else {
-        const CellGrid grid = cell_grid(stage, box);
-        texel = grid.texels[grid.index(cell - glm::ivec3(box.low))];
+Texel painted_texel(const Part& part, const Box& box, int side, glm::ivec3 cell) {
+    // A mirror moves a cell's centre, not its low corner, so work in half cells.
+    const glm::ivec3 centre = in_shape_axes(part.lattice, 2 * (cell - part.lattice.offset) + 1);
+    int shape_side = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int sign = part.lattice.axes[axis][side / 2];
+        if (sign != 0) shape_side = 2 * axis + (sign > 0 ? side % 2 : 1 - side % 2);
     }
-    return texel == 0 ? 0 : part.first_material + texel;
+    return part.shape->texels[texel_index(box, shape_side, (centre - 1) / 2 - box.low)];
 }
 
 std::array<Piercing, 2> cross_box(const StageBox& box, const Crossing& ray) {

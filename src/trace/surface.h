@@ -7,9 +7,6 @@
 
 namespace voxrender {
 
-// The scene's material on one side of a cell, both in the body's space; 0 for none.
-[[nodiscard]] int material_at(const Stage& stage, const StageBox& box, int side, glm::ivec3 cell);
-
 // The texels of a box that is not painted, by cells of its body counted from its low corner.
 struct CellGrid {
     const Texel* texels = nullptr;
@@ -22,7 +19,31 @@ struct CellGrid {
     }
 };
 
-[[nodiscard]] CellGrid cell_grid(const Stage& stage, const StageBox& box);
+[[nodiscard]] inline CellGrid cell_grid(const Stage& stage, const StageBox& box) {
+    const Part& part = *stage.scene.parts[box.part].part;
+    const auto& axes = part.lattice.axes;
+    const glm::ivec3 size = box.box->high - box.box->low;
+    const glm::ivec3 strides = axes[0] + axes[1] * size.x + axes[2] * (size.x * size.y);
+    const glm::ivec3 mirrored = glm::max(-strides, 0) * glm::ivec3(box.high - box.low - 1.0F);
+    return {&part.shape->texels[box.box->first_texel], size.x * size.y * size.z,
+            mirrored.x + mirrored.y + mirrored.z, strides};
+}
+
+[[nodiscard]] Texel painted_texel(const Part& part, const Box& box, int side, glm::ivec3 cell);
+
+// The scene's material on one side of a cell, both in the body's space; 0 for none.
+[[nodiscard]] inline int material_at(const Stage& stage, const StageBox& box, int side,
+                                     glm::ivec3 cell) {
+    const Part& part = *stage.scene.parts[box.part].part;
+    Texel texel = 0;
+    if (box.box->fill == Fill::painted) {
+        texel = painted_texel(part, *box.box, side, cell);
+    } else {
+        const CellGrid grid = cell_grid(stage, box);
+        texel = grid.texels[grid.index(cell - glm::ivec3(box.low))];
+    }
+    return texel == 0 ? 0 : part.first_material + texel;
+}
 
 // A ray in a box's body space, and where it crosses the box.
 struct Crossing {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "trace/bins.h"
+#include "trace/quad.h"
 #include "trace/rays.h"
 
 namespace voxrender {
@@ -41,7 +42,8 @@ struct Tile {
 [[nodiscard]] std::vector<glm::vec2> sample_places(int aa);
 
 // Aims a ray at each of up to max_planes places in each pixel of the tile at `corner`.
-void aim_tile(const View& view, glm::ivec2 corner, std::span<const glm::vec2> places, Tile& tile);
+void aim_tile(const Stage& stage, const View& view, glm::ivec2 corner,
+              std::span<const glm::vec2> places, Tile& tile);
 
 // Fills `candidates` with the seen boxes.
 void list_candidates(const Stage& stage, std::span<const Footprint> boxes, Seen seen, Tile& tile);
@@ -50,9 +52,12 @@ void list_candidates(const Stage& stage, std::span<const Footprint> boxes, Seen 
 void trace_tile(const Stage& stage, std::span<const Footprint> boxes, Seen seen, Tile& tile);
 
 // Lets the rays that hit nothing land on the floor, and forgets the other hits.
-void trace_floor(Tile& tile);
+void trace_floor(const Stage& stage, Tile& tile);
 
 // Fills `face` and `faces` from the hits. Returns whether there are any.
 bool find_faces(const Stage& stage, Tile& tile);
+
+// A value for each sample, from its face's terms in 1, u, v and uv.
+void blend_on_faces(const Stage& stage, const Tile& tile, const Quad* terms, Lanes<float>& values);
 
 }  // namespace voxrender

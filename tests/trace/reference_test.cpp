@@ -123,7 +123,7 @@ TEST(Reference, ShadowsFallWhereVoxelsHideTheSun) {
         Lanes<float> sunlight;
         for (int corner = 0; corner < 16; ++corner) {
             const glm::ivec2 first = glm::ivec2(corner % 4 - 2, corner / 4 - 2) * tile_side;
-            aim_tile(view, first, sample_places(1), tile);
+            aim_tile(*stage, view, first, sample_places(1), tile);
             trace_tile(*stage, footprints(*stage, view, Seen::all), Seen::all, tile);
             find_faces(*stage, tile);
             trace_sunlight(*stage, beams, tile, sunlight);
