@@ -1,6 +1,7 @@
 #include "image/image.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -9,23 +10,37 @@ namespace {
 
 constexpr int run_length = 8;
 
-// Most of a sprite is runs of clear or of opaque pixels, which need no arithmetic.
+// Most pixels of a sprite are clear, or opaque, or lie over nothing, and need no arithmetic.
 void draw_row(const Rgba* source, Rgba* target, int count) {
+    constexpr auto alpha = std::bit_cast<std::uint32_t>(Rgba{0, 0, 0, 255});
     int x = 0;
     for (; x + run_length <= count; x += run_length) {
-        std::uint32_t any = 0;
-        std::uint32_t all = ~0U;
+        std::array<std::uint32_t, run_length> top, drawn;
+        std::memcpy(top.data(), source + x, sizeof top);
+        std::memcpy(drawn.data(), target + x, sizeof drawn);
+        std::uint32_t blends = 0;
+#pragma omp simd reduction(| : blends)
         for (int i = 0; i < run_length; ++i) {
-            any |= std::bit_cast<std::uint32_t>(source[x + i]);
-            all &= std::bit_cast<std::uint32_t>(source[x + i]);
+            const std::uint32_t shows = (top[i] & alpha) != 0 ? ~0U : 0;
+            blends |= shows & ((top[i] & alpha) != alpha ? drawn[i] & alpha : 0);
+            drawn[i] = (top[i] & shows) | (drawn[i] & ~shows);
         }
-        if (std::bit_cast<Rgba>(all).a == 255) {
-            std::memcpy(target + x, source + x, run_length * sizeof(Rgba));
-        } else if (std::bit_cast<Rgba>(any).a != 0) {
+        if (blends == 0) {
+            std::memcpy(static_cast<void*>(target + x), drawn.data(), sizeof drawn);
+        } else {
             for (int i = x; i < x + run_length; ++i) target[i] = over(source[i], target[i]);
         }
     }
     for (; x < count; ++x) target[x] = over(source[x], target[x]);
+}
+
+// std::fill would go a byte at a time.
+void fill_pixels(std::span<Rgba> pixels, Rgba color) {
+    if (color == Rgba{}) {
+        if (!pixels.empty()) std::memset(static_cast<void*>(pixels.data()), 0, pixels.size_bytes());
+        return;
+    }
+    for (Rgba& pixel : pixels) std::memcpy(&pixel, &color, sizeof pixel);
 }
 
 void compose(const Canvas& canvas, Rect window, std::span<Rgba> pixels) {
@@ -39,9 +54,10 @@ void compose(const Canvas& canvas, Rect window, std::span<Rgba> pixels) {
         }
         return;
     }
-    const Rgba background = canvas.background.a == 0 ? Rgba{} : canvas.background;
-    for (Rgba& pixel : pixels) std::memcpy(&pixel, &background, sizeof pixel);  // Vectorises.
+    fill_pixels(pixels, canvas.background.a == 0 ? Rgba{} : canvas.background);
     for (const Sprite& sprite : canvas.sprites) {
+        if (sprite.y >= window.y + window.height || sprite.y + sprite.image.height <= window.y)
+            continue;
         const Rect shown = intersection(window, rect_of(sprite));
         for (int y = shown.y; y < shown.y + shown.height; ++y) {
             draw_row(&sprite.image.at(shown.x - sprite.x, y - sprite.y),

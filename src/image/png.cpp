@@ -2,11 +2,14 @@
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "core/parallel.h"
 #include "image/png_chunks.h"
@@ -15,7 +18,7 @@ namespace voxrender {
 namespace {
 
 constexpr int band_pixels = 1 << 18;  // One thread's task, deflated on its own.
-constexpr int step_pixels = 1 << 14;  // Composed and filtered at once, within the CPU's cache.
+constexpr int step_pixels = 1 << 14;  // Deflated at once, from the CPU's cache.
 constexpr std::uint8_t filter_up = 2;
 constexpr std::string_view zlib_header = "\x78\x01";
 
@@ -35,6 +38,7 @@ struct Workspace {
 
 void subtract_rows(const std::uint8_t* row, const std::uint8_t* above, std::size_t bytes,
                    std::uint8_t* difference) {
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < bytes; ++i) difference[i] = row[i] - above[i];
 }
 
@@ -50,7 +54,7 @@ void store_first_bytes(isal_zstream& stream, Band& band) {
 }
 
 void deflate_filtered(Workspace& space, std::size_t bytes, Band& band) {
-    band.adler = isal_adler32(band.adler, space.filtered.data(), bytes);
+    band.adler = libdeflate_adler32(band.adler, space.filtered.data(), bytes);
     isal_zstream& stream = space.stream;
     stream.next_in = space.filtered.data();
     stream.avail_in = bytes;
@@ -70,7 +74,7 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
     const std::size_t width = canvas.width;
     const std::size_t row_bytes = width * sizeof(Rgba);
     const int step = std::max(1, step_pixels / canvas.width);
-    space->rows.resize((step + 1) * width);
+    space->rows.resize(2 * width);
     space->filtered.resize(step * (row_bytes + 1));
 
     isal_deflate_init(&space->stream);
@@ -78,22 +82,22 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
     space->stream.level_buf = space->tokens.data();
     space->stream.level_buf_size = space->tokens.size();
 
-    const std::span<Rgba> rows = space->rows;
-    const std::span<Rgba> above = rows.first(width);
+    std::span<Rgba> above = std::span(space->rows).first(width);
+    std::span<Rgba> row = std::span(space->rows).last(width);
     if (top == 0) std::ranges::fill(above, Rgba{});
     if (top > 0) compose_rows(canvas, top - 1, above);
     Band band;
     if (top == 0) band.deflated = zlib_header;
     for (int y = top; y < bottom; y += step) {
         const int count = std::min(step, bottom - y);
-        compose_rows(canvas, y, rows.subspan(width, count * width));
         for (int i = 0; i < count; ++i) {
-            const auto* previous = reinterpret_cast<const std::uint8_t*>(&rows[i * width]);
+            compose_rows(canvas, y + i, row);
             std::uint8_t* line = &space->filtered[i * (row_bytes + 1)];
             line[0] = filter_up;
-            subtract_rows(previous + row_bytes, previous, row_bytes, line + 1);
+            subtract_rows(reinterpret_cast<const std::uint8_t*>(row.data()),
+                          reinterpret_cast<const std::uint8_t*>(above.data()), row_bytes, line + 1);
+            std::swap(row, above);
         }
-        std::ranges::copy(rows.subspan(count * width, width), above.begin());
         if (y + count == canvas.height) {
             space->stream.end_of_stream = 1;
         } else if (y + count == bottom) {
@@ -104,22 +108,28 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
     return band;
 }
 
-// The filtered rows, as the pieces of one zlib stream.
-std::vector<std::string> compress_rows(const Canvas& canvas) {
+// The filtered rows, as one zlib stream. Bands are begun in order, and each joins the file as soon
+// as those above it have, so that few are in memory.
+void append_rows(const Canvas& canvas, std::string& file) {
     const int band_rows = std::max(1, band_pixels / canvas.width);
     std::vector<Band> bands((canvas.height + band_rows - 1) / band_rows);
-    for_each_index(bands.size(), [&](std::size_t i) {
-        const int top = i * band_rows;
-        bands[i] = compress_band(canvas, top, std::min(top + band_rows, canvas.height));
-    });
-    std::vector<std::string> pieces;
+    std::atomic<int> begun = 0;
+    std::mutex mutex;
+    std::size_t joined = 0;
     std::uint32_t adler = 1;
-    for (Band& band : bands) {
-        pieces.push_back(std::move(band.deflated));
-        adler = adler32_combine(adler, band.adler, band.raw_bytes);
-    }
-    pieces.back() += big_endian(adler);
-    return pieces;
+    for_each_index(bands.size(), [&](std::size_t) {
+        const int number = begun++;
+        const int top = number * band_rows;
+        Band made = compress_band(canvas, top, std::min(top + band_rows, canvas.height));
+        const std::scoped_lock lock(mutex);
+        bands[number] = std::move(made);
+        while (joined < bands.size() && bands[joined].raw_bytes > 0) {
+            Band band = std::move(bands[joined++]);
+            adler = adler32_combine(adler, band.adler, band.raw_bytes);
+            if (joined == bands.size()) band.deflated += big_endian(adler);
+            append_chunk(file, "IDAT", band.deflated);
+        }
+    });
 }
 
 }  // namespace
@@ -146,13 +156,9 @@ std::string start_png(int width, int height) {
 }
 
 std::string encode_png(const Canvas& canvas) {
-    const std::vector<std::string> pieces = compress_rows(canvas);
     std::string file = start_png(canvas.width, canvas.height);
-    constexpr std::size_t chunk_bytes = 12;  // Besides its data.
-    std::size_t size = file.size() + chunk_bytes;
-    for (const std::string& piece : pieces) size += piece.size() + chunk_bytes;
-    file.reserve(size);
-    for (const std::string& piece : pieces) append_chunk(file, "IDAT", piece);
+    file.reserve(std::size_t(canvas.width) * canvas.height / 2);  // Enough for most sheets.
+    append_rows(canvas, file);
     append_chunk(file, "IEND", "");
     return file;
 }
