@@ -74,6 +74,16 @@ void clear_stale_anyway(CLI::App& app, const Command& command) {
     command.clear_stale();
 }
 
+// CLI11 compares each option that it is given with all the others, which would slow every start.
+bool may_be_needed(const Option& option, std::span<const std::string> words) {
+    const std::string flag = "--" + option.name;
+    return option.required || flags_of(option) != flag ||
+           std::ranges::any_of(words, [&](const std::string& word) {
+               return word.starts_with(flag) || word.starts_with("-h") ||
+                      word.starts_with("--help");
+           });
+}
+
 }  // namespace
 
 std::string flags_of(const Option& option) {
@@ -88,7 +98,9 @@ bool parse_arguments(const Command& command, const std::string& program,
     app.set_help_flag();  // It comes last, and not first.
     app.get_formatter()->column_width(32);
     app.allow_windows_style_options(false);  // /art/hero.vox is a file there too.
-    for (const Option& option : command.options) add_option(app, option);
+    for (const Option& option : command.options) {
+        if (may_be_needed(option, words)) add_option(app, option);
+    }
     app.set_help_flag("-h,--help", "Show this help")->group(command.options.back().topic);
     try {
         app.parse(

@@ -11,6 +11,7 @@ constexpr double radians_per_degree = std::numbers::pi / 180;
 // Taylor's series of sin(x) / x when `last` is odd and of cos(x) when it is even; |x| <= pi / 4.
 double sine_series(double x, int last) {
     double sum = 1;
+    if (x == 0) return sum;  // Most turns are none, and the divisions are slow.
     for (int n = last; n > 1; n -= 2) sum = 1 - sum * x * x / (n * (n - 1));
     return sum;
 }

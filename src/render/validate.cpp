@@ -18,8 +18,13 @@ bool is_within(Vector vector, double reach) {
     return glm::all(glm::lessThanEqual(glm::abs(glm::dvec3(vector)), glm::dvec3(reach)));
 }
 
+std::string place_of(const Part& part) {
+    return "part " + quote(part.name);
+}
+
 // Returns the highest of the shape's texels.
-int validate_shape(const Shape& shape, const std::string& where) {
+int validate_shape(const Part& part) {
+    const Shape& shape = *part.shape;
     for (const Box& box : shape.boxes) {
         const glm::dvec3 size = glm::dvec3(box.high) - glm::dvec3(box.low);
         const bool painted = box.fill == Fill::painted;
@@ -28,10 +33,11 @@ int validate_shape(const Shape& shape, const std::string& where) {
         if (!is_within(box.low, 1 << 22) || !is_within(size, max_box_side) ||
             std::min({size.x, size.y, size.z}) < (painted ? 0 : 1) ||
             (box.fill == Fill::porous && (texels < 2 || texels > 1 << 24))) {
-            throw Error(where, "a box of it is empty, too large or too far out");
+            throw Error(place_of(part), "a box of it is empty, too large or too far out");
         }
         if (box.first_texel + texels > shape.texels.size() || (box.cut_out && !painted)) {
-            throw Error(where, "a box of it lacks the texels that its size and its fill call for");
+            throw Error(place_of(part),
+                        "a box of it lacks the texels that its size and its fill call for");
         }
     }
     Texel highest = 0;
@@ -50,19 +56,19 @@ void validate_scene(const Scene& scene) {
     std::map<const Shape*, int> highest_texels;
     for (const auto& [part, to_scene, held_out] : scene.parts) {
         if (!part || !part->shape) throw Error("scene", "a part of it has no shape");
-        const std::string where = "part " + quote(part->name);
         const auto [highest, is_new] = highest_texels.try_emplace(part->shape.get());
-        if (is_new) highest->second = validate_shape(*part->shape, where);
+        if (is_new) highest->second = validate_shape(*part);
         const std::int64_t last = std::int64_t{part->first_material} + highest->second;
         if (part->first_material < 0 || last >= std::ssize(*scene.materials)) {
-            throw Error(where, fmt::format("it uses material {}, and the scene has {}", last,
-                                           scene.materials->size()));
+            throw Error(place_of(*part), fmt::format("it uses material {}, and the scene has {}",
+                                                     last, scene.materials->size()));
         }
         const glm::dmat3 axes(part->lattice.axes);
         bool placed = axes * glm::transpose(axes) == glm::dmat3(1) &&
                       is_within(part->lattice.offset, farthest);
         for (int column = 0; column < 4; ++column) placed &= is_within(to_scene[column], 1e30);
-        if (!placed) throw Error(where, "its transform is not finite, or its lattice is skewed");
+        if (!placed)
+            throw Error(place_of(*part), "its transform is not finite, or its lattice is skewed");
     }
     if (count_boxes(scene) > max_stage_boxes) {
         throw Error("scene", fmt::format("it has more than {} boxes", max_stage_boxes));

@@ -17,6 +17,8 @@ constexpr std::size_t entries_of_any_size = 2;  // One file and its model.
 }  // namespace
 
 std::shared_ptr<const TomlValue> AssetCache::table(const Path& path) {
+    static std::mutex reading;  // A table that is being read ahead is waited for.
+    const std::scoped_lock lock(reading);
     return get<TomlValue>("table " + path.string(), [&] { return read_table(path); });
 }
 

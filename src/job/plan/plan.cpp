@@ -146,6 +146,14 @@ Plan plan_cells(Plan plan, const std::vector<Subject>& subjects, const JobOption
     return plan;
 }
 
+void read_ahead(const Path& table, AssetCache& cache) {
+    try {
+        std::ignore = cache.table(table);
+    } catch (const Error&) {
+        return;  // Whoever needs the table will report it.
+    }
+}
+
 }  // namespace
 
 int Axis::place_of(const std::string& value) {
@@ -158,8 +166,13 @@ Plan plan_job(const JobOptions& job, AssetCache& cache, const Reporter& reporter
     refuse_conflicts(job);
     const JobOptions implied = with_implied(job);
     Plan plan;
-    std::vector<Subject> subjects =
-        pose_subjects(plan, implied.subject, job.output, cache, reporter);
+    std::vector<Subject> subjects;
+    // Parsing a table of poses takes as long as dressing a character, so the two go side by side.
+    const Path& table = implied.subject.character.moves.table;
+    for_each_index(extension_of(table) == ".toml" && is_file(table) ? 2 : 1, [&](std::size_t task) {
+        if (task == 1) return read_ahead(table, cache);
+        subjects = pose_subjects(plan, implied.subject, job.output, cache, reporter);
+    });
     if (job.subject.split != Split::none) subjects = split_subjects(plan, subjects, job.subject);
     for_each_index(job.subject.slices ? subjects.size() : 0, [&](std::size_t i) {
         slice_scenes(*subjects[i].posed, subjects[i].options.files[0]);
