@@ -57,7 +57,7 @@ function showFiles() {
 function showBrokenJobs() {
   const broken = data.jobs.filter((job) => job.error);
   byId("broken").hidden = broken.length === 0;
-  byId("broken").append(element("h2", {}, `${counted(broken.length, "job")} could not be rendered`));
+  byId("broken").append(element("h2", {}, `${counted(broken.length, "job")} could not be rendered in full`));
   for (const [error, jobs] of groupBy(broken, (job) => job.error)) {
     byId("broken").append(element("p", { className: "error" }, element("strong", {}, `${jobs.map((job) => job.name).join(", ")}\n`), error));
   }
@@ -95,7 +95,7 @@ function showCalm() {
   const matched = data.jobs.some((job) => job.same > 0);
   calm.firstChild.textContent = matched ? "Every rendered cell matches its golden" : "No cell was compared";
   for (const job of data.jobs) {
-    const count = job.error ? "not rendered" : counted(job.cells, "cell");
+    const count = job.error && job.cells === 0 ? "not rendered" : counted(job.cells, "cell");
     calm.lastChild.append(element("tr", {}, element("td", {}, job.name), element("td", {}, count)));
   }
 }

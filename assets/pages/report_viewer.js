@@ -64,7 +64,7 @@ const shownCentre = () => view.centre ?? centreOf(view.cell.frame);
 function panelLabel(panel) {
   if (panel !== DIFFERENCE) return element("span", {}, panel === GOLDEN ? "Golden" : "This run");
   const key = (color, meaning) => element("i", { style: `--key: ${color}` }, meaning);
-  return element("span", {}, key("#ff0090", "recoloured"), key("#00c853", "added"), key("#2979ff", "gone"));
+  return element("span", {}, key("#ff0090", "recolored"), key("#00c853", "added"), key("#2979ff", "removed"));
 }
 
 function drawStage() {

@@ -15,7 +15,6 @@
 namespace voxrender {
 namespace {
 
-constexpr std::size_t max_object_markers = 4;  // More of that slot are ordinary paint.
 constexpr std::size_t max_frames_listed = 8;
 
 using CellList = std::vector<Coord>;

@@ -11,6 +11,8 @@
 
 namespace voxrender {
 
+inline constexpr std::size_t max_object_markers = 4;  // More of that slot are ordinary paint.
+
 struct Model;
 
 enum class Presence : std::uint8_t { kept, added, removed };

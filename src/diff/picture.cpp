@@ -31,10 +31,11 @@ struct MarkStyle {
 };
 
 // By MarkKind.
-constexpr std::array mark_styles = {MarkStyle{"added", {0, 190, 70, 255}},
-                                    MarkStyle{"removed", {240, 30, 50, 255}},
-                                    MarkStyle{"recolored", {255, 0, 220, 255}},
-                                    MarkStyle{"moved, or another material", {20, 120, 255, 255}}};
+constexpr std::array mark_styles = {MarkStyle{"added", added_color},
+                                    MarkStyle{"removed", removed_color},
+                                    MarkStyle{"recolored", recolored_color},
+                                    MarkStyle{"moved, or another material", {255, 140, 0, 255}}};
+constexpr MarkStyle marker_style{"a marker", {16, 16, 16, 255}};
 
 struct Viewpoint {
     const char* words;
@@ -57,6 +58,7 @@ const std::array viewpoints = {Viewpoint{"the front right", {30, 20}},
 struct DiffSide {
     Scene model;
     Scene marks;
+    bool has_marker = false;
 };
 
 std::shared_ptr<const Shape> one_material(const Shape& shape) {
@@ -77,6 +79,14 @@ DiffSide make_side(const Model& file, int frame, const std::vector<Mark>& marks,
         side.model.parts.push_back({std::make_shared<Part>(part), to_scene * part.rest});
     }
     const std::vector<Part> parts = parts_at(file, frame);
+    // In its own magenta, a marker would pass for a recolored voxel.
+    const int slot = load_rig("")->marker_slot;
+    const Rgba color = slot <= before_marks ? (*materials)[slot].color : Rgba{};
+    if (color.r >= 192 && color.g < 96 && color.b >= 128) {
+        const std::size_t count = find_markers(parts, slot).size();
+        side.has_marker = count > 0 && count <= max_object_markers * parts.size();
+        if (side.has_marker) (*materials)[slot].color = marker_style.color;
+    }
     std::map<const Shape*, std::shared_ptr<const Shape>> plain;
     for (const Mark& mark : marks) {
         const Part& object = parts[mark.part];
@@ -249,16 +259,19 @@ Canvas draw_diff(const Model& before, const Model& after, const ModelDiff& diff)
     }
     const int y = page.height - panel_gap / 2 - text_height(caption_size) - 2;
     int x = write(fmt::format("from {}", viewpoint.words), panel_gap, y);
+    const auto add_key = [&](const MarkStyle& style) {
+        x += 2 * panel_gap;
+        page.sprites.push_back({x, y + (text_height(caption_size) - panel_gap) / 2,
+                                make_image(panel_gap, panel_gap, style.color)});
+        x = write(style.words, x + panel_gap * 3 / 2, y);
+    };
     for (std::size_t kind = 0; kind < mark_styles.size(); ++kind) {
         const auto has_kind = [&](const std::vector<Mark>& list) {
             return contains(list, MarkKind(kind), &Mark::kind);
         };
-        if (std::ranges::none_of(diff.marks, has_kind)) continue;
-        x += 2 * panel_gap;
-        page.sprites.push_back({x, y + (text_height(caption_size) - panel_gap) / 2,
-                                make_image(panel_gap, panel_gap, mark_styles[kind].color)});
-        x = write(mark_styles[kind].words, x + panel_gap * 3 / 2, y);
+        if (std::ranges::any_of(diff.marks, has_kind)) add_key(mark_styles[kind]);
     }
+    if (sides[0].has_marker || sides[1].has_marker) add_key(marker_style);
     return page;
 }
 

@@ -65,7 +65,13 @@ std::set<std::string> changed_files_named(const Suite& suite, const Results& res
                                           const std::vector<std::string>& paths) {
     std::vector<std::string> changed;
     changed.reserve(results.files.size());
-    for (const FileResult& file : results.files) changed.push_back(file.path);
+    std::map<std::string, std::string> renamed;
+    for (const FileResult& file : results.files) {
+        changed.push_back(file.path);
+        if (file.from.empty()) continue;
+        changed.push_back(file.from);
+        renamed[file.from] = file.path;
+    }
     std::set<std::string> chosen;
     for (const std::string& path : paths) {
         std::string name = input_name(suite, stored_path(suite.file.parent_path(), path));
@@ -83,7 +89,7 @@ std::set<std::string> changed_files_named(const Suite& suite, const Results& res
             }
             throw Error("--file", cause);
         }
-        chosen.insert(name);
+        chosen.insert(renamed.contains(name) ? renamed[name] : name);
     }
     return chosen;
 }
@@ -106,16 +112,6 @@ Selection choose_cells(const Suite& suite, const Results& results, const Approve
         }
     }
     return selection;
-}
-
-std::vector<std::string> changed_inputs(const Hashes& tested, const Hashes& current) {
-    std::vector<std::pair<std::string, std::string>> differing;
-    std::ranges::set_symmetric_difference(tested, current, std::back_inserter(differing));
-    std::vector<std::string> names;
-    for (const auto& [name, hash] : differing) {
-        if (names.empty() || names.back() != name) names.push_back(name);
-    }
-    return names;
 }
 
 Error another_suites_run(const Suite& suite, const Results& results) {
@@ -142,6 +138,7 @@ void check_against_suite(const Suite& suite, const Results& results, Revision& r
     TestedJob now;
     try {
         now = plan_tested_job(suite, *job, {}, {});
+        if (tested.error.empty()) now.require_whole();
     } catch (const Error& error) {
         if (!revision.pruned.empty()) throw;
         return warn(reporter, error.place, "the inputs have changed since that run: " + error.text);
@@ -151,14 +148,15 @@ void check_against_suite(const Suite& suite, const Results& results, Revision& r
         std::ranges::none_of(tested.inputs, still_read)) {
         throw another_suites_run(suite, results);
     }
-    for (const std::string& input : changed_inputs(tested.inputs, now.inputs)) {
+    for (const std::string& input : differing_keys(tested.inputs, now.inputs)) {
+        if (!tested.error.empty() && !tested.inputs.contains(input)) continue;
         warn(reporter, (suite.file.parent_path() / input).lexically_normal(),
              "this input has changed since that run; the goldens will show it as it was then");
     }
     std::vector<std::string> made = names_of(now.cells);
     std::ranges::sort(made);
     const std::size_t spared = std::erase_if(revision.pruned, [&](const CellResult* cell) {
-        return std::ranges::binary_search(made, cell->name);
+        return std::ranges::binary_search(made, cell->name) || now.may_make(cell->name);
     });
     if (spared == 0) return;
     note(reporter, tested.name,
@@ -236,7 +234,7 @@ Approval approve(const Suite& suite, const ApproveOptions& options, const Report
         throw Error(options.from, "that run was compared with " + quote(results.against) +
                                       ", not with the goldens: test without --against to approve");
     }
-    Approval approval{.orphans_kept = tally(results).of(Status::orphaned)};
+    Approval approval;
     const Selection selection = choose_cells(suite, results, options, approval.shared);
     if (results.suite_digest != suite.digest) {
         if (is_file(results.suite) && file_digest(results.suite) == results.suite_digest) {
@@ -252,7 +250,8 @@ Approval approve(const Suite& suite, const ApproveOptions& options, const Report
     OtherSuites others(suite.file, suite.golden);
     std::set<std::string> folders;
     for (const JobResult& job : results.jobs) {
-        if (!job.error.empty()) warn(reporter, job.name, "that run could not render this job");
+        if (!job.error.empty())
+            warn(reporter, job.name, "that run could not render all of this job");
         const auto selected = [&](const CellResult& cell) { return selection.contains(&cell); };
         if (std::ranges::none_of(job.cells, selected)) continue;
         const GoldenFolder goldens = job_folder(suite.golden, job.name);
@@ -264,26 +263,31 @@ Approval approve(const Suite& suite, const ApproveOptions& options, const Report
         revision.store = suite.store;
         revision.suites = {listed_name(suite)};
         check_against_suite(suite, results, revision, reporter);
-        if (revision.accepted.empty() && revision.pruned.empty() && revision.relabelled.empty()) {
-            continue;
-        }
+        const auto is_kept = [&](const CellResult& cell) {
+            return !options.prune && cell.status == Status::orphaned && selected(cell);
+        };
+        const bool idle =
+            revision.accepted.empty() && revision.pruned.empty() && revision.relabelled.empty();
+        if (idle && std::ranges::none_of(job.cells, is_kept)) continue;
         const StoredManifest stored = load_manifest(goldens);
-        const bool whole_job =
-            results.shard.count == 1 && revision.accepted.size() == job.cells.size();
+        approval.orphans_kept += std::ranges::count_if(job.cells, [&](const CellResult& cell) {
+            return is_kept(cell) && stored.manifest.cells.contains(cell.name);
+        });
+        if (idle) continue;
+        const bool whole_job = results.shard.count == 1 && job.error.empty() &&
+                               revision.accepted.size() == job.cells.size();
         check_against_sharers(others.in_folder(goldens, stored.manifest), stored.manifest, revision,
                               reporter);
         check_against_goldens(stored, whole_job, revision, reporter);
 
-        sources.keep(
-            goldens,
-            revise_goldens(goldens, stored.manifest, revision, options.from, approval.files),
-            revision);
+        sources.keep(goldens, stored,
+                     revise_goldens(goldens, stored, revision, options.from, approval.files),
+                     revision);
         for (const auto* cell : revision.accepted)
             approval.accepted.push_back(full_name(job, *cell));
         for (const auto* cell : revision.pruned) approval.pruned.push_back(full_name(job, *cell));
     }
-    approval.orphans_kept -= approval.pruned.size();
-    sources.drop_unused();
+    sources.drop_unused(!options.accept);
     if (update) update->commit();
     approval.files.update = nullptr;
     std::ranges::sort(approval.files.written);
@@ -294,7 +298,7 @@ FileChanges change_store(Suite suite, Store store, const Reporter& reporter) {
     const TemporaryFolder run;
     suite.store = store;
     suite.checks.clear();
-    const Tally total = tally(test_suite(suite, {.out = run.path}, reporter));
+    const Tally total = tally(test_suite(suite, {.out = run.path, .renew = true}, reporter));
     if (total.broken_jobs > 0 || total.of(Status::same) + total.of(Status::added) < total.cells) {
         throw Error(suite.file, "its goldens do not all pass: test and approve it first");
     }

@@ -23,7 +23,7 @@ struct ApproveOptions {
 struct Approval {
     std::vector<std::string> accepted;  // Cells, as "job/cell".
     std::vector<std::string> pruned;
-    std::size_t orphans_kept = 0;
+    std::size_t orphans_kept = 0;  // Among the chosen cells, for want of `prune`.
     std::size_t shared = 0;  // Cells that changed through one of the `files`, but not it alone.
     FileChanges files;
 };

@@ -1,6 +1,7 @@
 #include "golden/changes.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/folders.h"
 #include "core/memory.h"
@@ -21,17 +22,6 @@ bool is_table(const std::string& input) {
     static const std::set<std::string> kinds = {".toml", ".gltf", ".glb", ".bin",
                                                 ".png",  ".gpl",  ".hex"};
     return kinds.contains(extension_of(input));
-}
-
-std::vector<std::string> differing_files(const Hashes& before, const Hashes& after) {
-    std::set<std::string> names;
-    for (const auto& [name, hash] : before) {
-        if (value_of(after, name) != hash) names.insert(name);
-    }
-    for (const auto& [name, hash] : after) {
-        if (!before.contains(name)) names.insert(name);
-    }
-    return {names.begin(), names.end()};
 }
 
 // These are read for every cell of its job, and an edit of one shows in few.
@@ -125,7 +115,7 @@ void blame_files(CellResult& cell, const Origin* before, const Origin* after, co
         if (job_changed) cell.files.push_back(suite_name);
         return;
     }
-    cell.files = differing_files(before->files, after->files);
+    cell.files = differing_keys(before->files, after->files);
     const bool edited = before->job != after->job;
     if (cell.status != Status::changed) {
         if (edited) cell.files.push_back(suite_name);
@@ -185,11 +175,30 @@ void InputChanges::report(Results& results, const Suite& suite, const Path& out,
         found[name] = {FileStatus::removed, origin.get()};
     }
     if (suite_changed) found[input_name(suite, suite.file)] = {FileStatus::changed, nullptr};
+    // A file that went, and came with the same bytes under another name, counts as the new one.
+    std::multimap<std::string, std::string> gone;  // By hash.
+    std::map<std::string, std::string> new_names;
+    for (const auto& [name, change] : found) {
+        if (change.first == FileStatus::removed) gone.emplace(change.second->files.at(name), name);
+    }
+    for (const auto& [name, change] : found) {
+        if (change.first != FileStatus::added) continue;
+        const auto [twin, end] = gone.equal_range(change.second->files.at(name));
+        if (twin != end) new_names[gone.extract(twin).mapped()] = name;
+    }
+    std::map<std::string, std::string> old_names;
+    for (const auto& [old_name, name] : new_names) {
+        old_names[name] = old_name;
+        found.erase(old_name);
+    }
 
     for (JobResult& job : results.jobs) {
         for (CellResult& cell : job.cells) {
-            std::erase_if(cell.files,
-                          [&](const std::string& file) { return !found.contains(file); });
+            for (const std::string& file : std::exchange(cell.files, {})) {
+                const auto renamed = new_names.find(file);
+                const std::string& name = renamed == new_names.end() ? file : renamed->second;
+                if (found.contains(name) && !contains(cell.files, name)) cell.files.push_back(name);
+            }
             const auto came_or_went = [&](const std::string& file) {
                 return found.at(file).first != FileStatus::changed;
             };
@@ -201,12 +210,14 @@ void InputChanges::report(Results& results, const Suite& suite, const Path& out,
             });
         }
     }
-    for (const auto& [name, change] : found) results.files.push_back({name, change.first});
+    for (const auto& [name, change] : found) {
+        results.files.push_back({name, change.first, old_names[name]});
+    }
     if (results.shard.number != 1) return;
     for_each_index(results.files.size(), [&](std::size_t i) {
         FileResult& file = results.files[i];
         const Origin* origin = found.at(file.path).second;
-        if (origin == nullptr || is_table(file.path)) return;
+        if (origin == nullptr || is_table(file.path) || !file.from.empty()) return;
         compare_models(file, suite, *origin, restore, i < most_file_pictures ? out : Path());
     });
 }

@@ -5,13 +5,10 @@
 #include <cstring>
 
 #include "core/parallel.h"
+#include "diff/picture.h"
 
 namespace voxrender {
 namespace {
-
-constexpr Rgba gained_color{0, 200, 83, 255};
-constexpr Rgba lost_color{41, 121, 255, 255};
-constexpr Rgba recolored_color{255, 0, 144, 255};
 
 int distance(Rgba first, Rgba second) {
     const int alpha = std::abs(first.a - second.a);
@@ -27,8 +24,8 @@ Rgba difference_color(Rgba before, Rgba after, int largest) {
         return {grey, grey, grey, std::uint8_t((after.a + 1) / 2)};
     }
     const Rgba color = before.a == after.a  ? recolored_color
-                       : before.a < after.a ? gained_color
-                                            : lost_color;
+                       : before.a < after.a ? added_color
+                                            : removed_color;
     return 4 * distance(before, after) >= largest ? color : over({255, 255, 255, 160}, color);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <utility>
 
 #include "core/parallel.h"
@@ -85,7 +86,7 @@ void judge_cell(const JobTest& test, GoldenReader& reader, Tolerance tolerance, 
     if (golden == nullptr) {
         cell.message = test.stored.damage;
         cell.status = cell.message.empty() ? Status::added : Status::unreadable;
-    } else if (golden->store() == Store::images) {
+    } else if (!golden->page.empty()) {
         return judge_by_page(test, reader, tolerance, cell, *golden, rendered);
     } else if (cell.rendered != golden->pixels || is_retimed(*golden, cell)) {
         cell.status = Status::added;
@@ -115,16 +116,73 @@ void fail_unseen(const JobTest& test, CellResult& cell, const Traits& parts,
 }
 
 // The approved sources no longer give the approved pixels, which only another release can cause.
-std::vector<std::string> release_causes(const GoldenCell& golden, const TestedCell& again) {
+std::vector<std::string> release_causes(const GoldenCell& golden, const Traits& again) {
     std::vector<std::string> causes;
     for (const std::string& table :
          {setting::built_in_palette, setting::built_in_poses, setting::built_in_rig}) {
-        if (setting_changed(golden.traits, again.traits, table)) causes.push_back(table);
+        if (setting_changed(golden.traits, again, table)) causes.push_back(table);
     }
-    if (causes.empty() || setting_changed(golden.traits, again.traits, setting::look_version)) {
+    if (causes.empty() || setting_changed(golden.traits, again, setting::look_version)) {
         causes.emplace_back("renderer");
     }
     return causes;
+}
+
+bool release_changed(const Traits& before, const Traits& after) {
+    return std::ranges::any_of(
+        std::array{setting::look_version, setting::placement_version, setting::built_in_palette,
+                   setting::built_in_poses, setting::built_in_rig},
+        [&](const std::string& key) { return setting_changed(before, after, key); });
+}
+
+using Doubts = std::map<std::string, std::vector<std::string>>;  // Causes, by cell.
+
+// A merged golden is a picture that nobody has seen. It stands only while this release draws the
+// versions that were seen as they were approved. Returns the cells for which that fails.
+Doubts doubt_merged_goldens(const JobTest& test, const std::vector<CellResult>& cells) {
+    std::map<const Origin*, Manifest, ByContent> by_origin;
+    std::map<std::string_view, const Traits*> now;
+    for (const CellResult& cell : cells) {
+        const GoldenCell* golden = golden_of(test, cell.name);
+        if (golden == nullptr || golden->merged.empty()) continue;
+        now[cell.name] = &cell.traits;
+        for (const GoldenCell& seen : golden->merged) {
+            by_origin[seen.origin.get()].cells[cell.name] = seen;
+        }
+    }
+    const std::vector<std::pair<const Origin*, Manifest>> lists(by_origin.begin(), by_origin.end());
+    Doubts doubts;
+    std::mutex mutex;
+    for_each_index(lists.size(), [&](std::size_t list) {
+        std::map<std::string, GoldenCell> unproven = lists[list].second.cells;
+        const auto doubt = [&](const std::string& name) {
+            doubts[name] = release_causes(unproven.at(name), *now.at(name));
+        };
+        TestedJob then;
+        try {
+            then = plan_origin(test.run.suite, *lists[list].first, lists[list].second);
+        } catch (const Error&) {
+            // The other branch let go of a copy. Then the release must say that it draws alike.
+            const std::scoped_lock lock(mutex);
+            for (const auto& [name, seen] : unproven) {
+                if (release_changed(seen.traits, *now.at(name))) doubt(name);
+            }
+            return;
+        }
+        std::vector<std::size_t> chosen;
+        for (std::size_t i = 0; i < then.cells.size(); ++i) {
+            if (unproven.contains(then.cells[i].name)) chosen.push_back(i);
+        }
+        draw_cells(then, chosen, [&](std::size_t i, const Sprite& sprite) {
+            const Digest pixels = digest(sprite);
+            const std::scoped_lock lock(mutex);
+            const auto seen = unproven.find(then.cells[chosen[i]].name);
+            if (seen->second.pixels == pixels) unproven.erase(seen);
+        });
+        const std::scoped_lock lock(mutex);
+        for (const auto& [name, seen] : unproven) doubt(name);
+    });
+    return doubts;
 }
 
 using ReleaseCauses = std::vector<std::vector<std::string>>;  // For each cell of the result.
@@ -150,15 +208,17 @@ void judge_by_plan(const JobTest& test, Tolerance tolerance, const TestedJob& th
         CellResult& cell = *found[i];
         const TestedCell& again = then.cells[chosen[i]];
         const GoldenCell& golden = *golden_of(test, cell.name);
-        if (test.then == nullptr && digest(stored) != golden.pixels) {
+        const bool merged = !golden.merged.empty();
+        if (test.then == nullptr && !merged && digest(stored) != golden.pixels) {
             fail_unseen(test, cell, again.traits, "the approved sources now give another picture");
             if (again.origin->files != golden.origin->files) return;
-            by_release[&cell - test.result.cells.data()] = release_causes(golden, again);
+            by_release[&cell - test.result.cells.data()] = release_causes(golden, again.traits);
         } else if (cell.status == Status::orphaned) {
             write_picture(out, test.result, cell, &stored, nullptr);
         } else {
             // This release draws the golden as it was approved, so none of its tables is to blame.
-            const bool retimed = setting_changed(golden.traits, again.traits, setting::frame_time);
+            const bool retimed =
+                !merged && setting_changed(golden.traits, again.traits, setting::frame_time);
             compare_cell(test, tolerance, cell,
                          retimed ? traits_of(golden, again.traits) : again.traits, stored,
                          read_rendered(out, cell));
@@ -173,17 +233,21 @@ void judge_by_plan(const JobTest& test, Tolerance tolerance, const TestedJob& th
 }
 
 // Draws the goldens of the cells that judge_cell left, and of the orphans, that have no page.
-ReleaseCauses judge_by_sources(const JobTest& test, Tolerance tolerance) {
+ReleaseCauses judge_by_sources(const JobTest& test, Tolerance tolerance, const Doubts& doubts) {
+    ReleaseCauses by_release(test.result.cells.size());
     std::map<const Origin*, std::vector<CellResult*>, ByContent> by_origin;
     std::vector<CellResult*> all;
     for (CellResult& cell : test.result.cells) {
         const GoldenCell* golden = golden_of(test, cell.name);
-        if (golden == nullptr || golden->store() == Store::images) continue;
-        if (cell.status == Status::same) continue;
+        if (golden == nullptr || !golden->page.empty() || cell.status == Status::same) continue;
+        if (const auto doubt = doubts.find(cell.name); doubt != doubts.end()) {
+            fail_unseen(test, cell, cell.traits, "the sources of a merge now give other pictures");
+            by_release[&cell - test.result.cells.data()] = doubt->second;
+            continue;
+        }
         by_origin[golden->origin.get()].push_back(&cell);
         all.push_back(&cell);
     }
-    ReleaseCauses by_release(test.result.cells.size());
     if (test.then != nullptr) {
         judge_by_plan(test, tolerance, *test.then, all, by_release);
         return by_release;
@@ -210,7 +274,9 @@ std::vector<const GoldenCell*> add_orphans(const JobTest& test, const TestedJob&
     const Manifest& manifest = test.stored.manifest;
     std::set<std::string_view> names;
     for (const TestedCell& cell : job.cells) names.insert(cell.name);
-    const auto is_made = [&](const auto& golden) { return names.contains(golden.first); };
+    const auto is_made = [&](const auto& golden) {
+        return names.contains(golden.first) || job.may_make(golden.first);
+    };
     if (std::ranges::all_of(manifest.cells, is_made)) return {};
     std::multimap<std::string, SharedCell> shared;
     if (test.then == nullptr) {
@@ -219,19 +285,19 @@ std::vector<const GoldenCell*> add_orphans(const JobTest& test, const TestedJob&
     std::vector<const GoldenCell*> all;
     std::vector<CellResult> orphans;
     for (const auto& [name, golden] : manifest.cells) {
-        if (names.contains(name) || shared.contains(name)) continue;
+        if (names.contains(name) || job.may_make(name) || shared.contains(name)) continue;
         const std::size_t index = job.cells.size() + all.size();
         all.push_back(&golden);
         if (!in_shard(test.run.options.shard, index)) continue;
         orphans.push_back(
             {.name = name, .index = index, .status = Status::orphaned, .golden = golden.pixels});
     }
-    GoldenReader reader(test.folder, manifest, names_of(orphans));
+    GoldenReader reader(test.folder, test.stored, names_of(orphans));
     for (CellResult& cell : orphans) {
         const GoldenCell& golden = manifest.cells.at(cell.name);
         std::optional<Sprite> stored;
         try {
-            if (golden.store() == Store::images) stored = reader.visit(golden, std::nullopt);
+            if (!golden.page.empty()) stored = reader.visit(golden, std::nullopt);
         } catch (const Damaged& error) {
             cell.message = placed_text(error);
         }
@@ -241,8 +307,8 @@ std::vector<const GoldenCell*> add_orphans(const JobTest& test, const TestedJob&
     return all;
 }
 
-// The origins of the goldens that have all their copies.
-std::set<const Origin*> origins_in_store(const JobTest& test) {
+// The origins of the goldens in the source store that lack a copy.
+std::set<const Origin*> origins_with_losses(const JobTest& test) {
     std::set<const Origin*> origins;
     for (const auto& [name, golden] : test.stored.manifest.cells) {
         if (test.then == nullptr && golden.store() == Store::sources) {
@@ -252,7 +318,7 @@ std::set<const Origin*> origins_in_store(const JobTest& test) {
     std::vector<const Origin*> in_order(origins.begin(), origins.end());
     std::ranges::sort(in_order, ByContent());
     for (const Origin* origin : in_order) {
-        if (!test.run.copies.all_whole(*origin, test.run.reporter)) origins.erase(origin);
+        if (test.run.copies.all_whole(*origin, test.run.reporter)) origins.erase(origin);
     }
     return origins;
 }
@@ -287,20 +353,24 @@ void blame_cells(const JobTest& test, const TestedJob& job,
 }
 
 // A cell that passes keeps its traits and origin only if its golden should take them.
-void keep_what_is_news(CellResult& cell, const GoldenCell& golden, Store store, bool has_copies) {
-    const bool in_place = golden.store() == store;
+void keep_what_is_news(CellResult& cell, const GoldenCell& golden, Store store, bool renew) {
+    const bool merged = !golden.merged.empty();
+    const bool in_place =
+        golden.store() == store && (store == Store::sources || merged || !golden.page.empty());
     if (in_place && cell.difference.pixels > 0) {
-        // Its golden shows what it was drawn from, and not this. It can still join its group.
+        // Its golden shows what it was drawn from, and not this. It can still leave format 1's
+        // file.
         cell.rendered = 0;
-        if (!golden.origin->known() && golden.origin->group != cell.origin->group) {
+        if (!golden.origin->known() && !cell.origin->each.empty()) {
             cell.traits = golden.traits;
-            cell.origin = std::make_shared<const Origin>(Origin{.group = cell.origin->group});
+            cell.origin = std::make_shared<const Origin>(
+                Origin{.each = cell.origin->each, .lead = cell.origin->lead});
             return;
         }
-    } else if (!in_place || *golden.origin != *cell.origin ||
-               (store == Store::images
-                    ? !same_traits(golden.traits, cell.traits)
-                    : !has_copies || *golden.traits[setup_aspect] != *cell.traits[setup_aspect])) {
+    } else if (!in_place || renew || *golden.origin != *cell.origin ||
+               (!merged && (store == Store::images
+                                ? !same_traits(golden.traits, cell.traits)
+                                : *golden.traits[setup_aspect] != *cell.traits[setup_aspect]))) {
         return;
     }
     cell.traits = {};
@@ -313,34 +383,44 @@ void keep_what_is_news(CellResult& cell, const GoldenCell& golden, Store store, 
 void judge_job(const JobTest& test, const TestedJob& job, Tolerance tolerance,
                std::size_t job_number) {
     Run& run = test.run;
-    const std::set<const Origin*> in_store = origins_in_store(test);
+    const std::set<const Origin*> with_losses = origins_with_losses(test);
+    const auto to_renew = [&](const GoldenCell& golden) {
+        return run.options.renew || with_losses.contains(golden.origin.get());
+    };
     std::vector<CellResult>& cells = test.result.cells;
-    std::vector<std::size_t> to_draw;  // In the job.
-    std::vector<std::size_t> drawn;    // In the result.
     for (const std::size_t index : cells_of_shard(job, run.options.shard, job_number)) {
         const TestedCell& cell = job.cells[index];
         const GoldenCell* golden = golden_of(test, cell.name);
-        // One program draws both sides of a revision, so the same inputs give the same pixels.
-        if (test.then == nullptr || golden == nullptr ||
-            golden->origin->files != cell.origin->files ||
-            !same_traits(golden->traits, cell.traits)) {
-            to_draw.push_back(index);
-            drawn.push_back(cells.size());
-        }
         cells.push_back({.name = cell.name,
                          .index = index,
                          .golden = golden != nullptr ? golden->pixels : 0,
                          .traits = cell.traits,
                          .origin = cell.origin});
     }
-    GoldenReader reader(test.folder, test.stored.manifest, names_of(cells));
+    const Doubts doubts = doubt_merged_goldens(test, cells);
+    // Where this program would draw the golden too, the same inputs give the same pixels.
+    const auto must_match = [&](const CellResult& cell) {
+        const GoldenCell* golden = golden_of(test, cell.name);
+        if (golden == nullptr || golden->origin->files != cell.origin->files) return false;
+        if (test.then != nullptr) return same_traits(golden->traits, cell.traits);
+        return !golden->merged.empty() && *golden->origin == *cell.origin && !to_renew(*golden) &&
+               golden->store() == run.suite.store && !doubts.contains(cell.name);
+    };
+    std::vector<std::size_t> to_draw;  // In the job.
+    std::vector<std::size_t> drawn;    // In the result.
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (must_match(cells[i])) continue;
+        to_draw.push_back(cells[i].index);
+        drawn.push_back(i);
+    }
+    GoldenReader reader(test.folder, test.stored, names_of(cells));
     std::atomic<std::size_t> done = 0;
     draw_cells(job, to_draw, [&](std::size_t i, const Sprite& sprite) {
         judge_cell(test, reader, tolerance, cells[drawn[i]], sprite);
         run.reporter.progress(++done, drawn.size());
     });
     const std::vector<const GoldenCell*> orphans = add_orphans(test, job);
-    blame_cells(test, job, orphans, judge_by_sources(test, tolerance));
+    blame_cells(test, job, orphans, judge_by_sources(test, tolerance, doubts));
 
     for (CellResult& cell : cells) {
         if (cell.status == Status::same && test.then != nullptr) {
@@ -348,11 +428,11 @@ void judge_job(const JobTest& test, const TestedJob& job, Tolerance tolerance,
             cell.origin = {};
         } else if (cell.status == Status::same) {
             const GoldenCell& golden = *golden_of(test, cell.name);
-            keep_what_is_news(cell, golden, run.suite.store,
-                              in_store.contains(golden.origin.get()));
+            keep_what_is_news(cell, golden, run.suite.store, to_renew(golden));
         }
-        if (cell.origin && test.then == nullptr && run.suite.store == Store::sources) {
-            run.copies.leave(*cell.origin, run.options.out);
+        if (cell.origin && test.then == nullptr &&
+            (run.suite.store == Store::sources || cell.status != Status::same)) {
+            run.copies.leave(*cell.origin, job.paths, run.options.out);
         }
     }
 }

@@ -36,7 +36,7 @@ void require_same_test(const ShardRun& run, const ShardRun& first) {
     for (std::size_t i = 0; i < results.jobs.size(); ++i) {
         const JobResult& job = results.jobs[i];
         const JobResult& other = first.results.jobs[i];
-        if (job.error.empty() && other.error.empty() && job.inputs != other.inputs) {
+        if (job.error == other.error && job.inputs != other.inputs) {
             refuse(fmt::format("the inputs of job {} differ", quote(job.name)));
         }
     }
@@ -87,11 +87,13 @@ Results merge_shards(const std::vector<Path>& folders, const Path& out) {
                    .against = first.against};
     for (std::size_t i = 0; i < first.jobs.size(); ++i) {
         JobResult job{.name = first.jobs[i].name, .inputs = first.jobs[i].inputs};
+        bool alike = true;  // An error that some shards alone met leaves the job with no cells.
         for (const ShardRun& run : runs) {
             if (job.error.empty()) job.error = run.results.jobs[i].error;
+            alike = alike && run.results.jobs[i].error == first.jobs[i].error;
         }
         for (ShardRun& run : runs) {
-            if (!job.error.empty()) break;
+            if (!alike) break;
             copy_pictures(run.folder, run.results.jobs[i], out);
             std::ranges::move(run.results.jobs[i].cells, std::back_inserter(job.cells));
         }

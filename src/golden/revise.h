@@ -21,9 +21,9 @@ struct Revision {
 };
 
 // A cell stays on its page, and new cells start new pages, so that a page changes only when its own
-// pixels do. `run` is the test's output folder. Returns the new manifest.
-[[nodiscard]] Manifest revise_goldens(const GoldenFolder& goldens, const Manifest& manifest,
-                                      const Revision& revision, const Path& run,
-                                      FileChanges& changes);
+// pixels do. `run` is the test's output folder. Returns the goldens as they will be.
+[[nodiscard]] StoredManifest revise_goldens(const GoldenFolder& goldens,
+                                            const StoredManifest& stored, const Revision& revision,
+                                            const Path& run, FileChanges& changes);
 
 }  // namespace voxrender

@@ -24,22 +24,35 @@ namespace {
 namespace fs = std::filesystem;
 
 // A folder is searched for what looks like a model, which a damaged one may not. So a file that is
-// still there, and whose cells are orphans, must be one that can be read.
-void require_readable_orphans(const Suite& suite, const SuiteJob& job, const JobResult& result) {
-    std::set<Path> files;
-    for (const CellResult& cell : result.cells) {
-        if (cell.status != Status::orphaned) continue;
+// still there, and whose cells would be orphans, must be one that can be read.
+void add_damaged_files(const JobTest& test, const SuiteJob& job, TestedJob& tested) {
+    const std::vector<std::string> names = names_of(tested.cells);
+    const std::set<std::string_view> made(names.begin(), names.end());
+    std::set<std::string> tried;
+    for (const auto& [cell, golden] : test.stored.manifest.cells) {
+        if (made.contains(cell) || tested.may_make(cell)) continue;
         std::string name;
-        for (const Path& step : Path(cell.name)) {
+        for (const Path& step : Path(cell)) {
             name = (name / step).generic_string();
-            const Path file = spelled_as_on_disk(suite.file.parent_path() / name);
+            const Path file = input_path(test.run.suite, name);
             if (!is_file(file)) continue;
-            if (!result.inputs.contains(name)) files.insert(file);
+            try {
+                if (!tested.inputs.contains(name) && tried.insert(name).second) {
+                    std::ignore = read_model(file, job.options.subject.character.dress.read, {});
+                }
+            } catch (const Error& error) {
+                tested.broken.push_back({{name}, std::current_exception(), error});
+            }
             name.clear();  // The file of another `each` may follow.
         }
     }
-    for (const Path& file : files)
-        std::ignore = read_model(file, job.options.subject.character.dress.read, {});
+}
+
+// A job says each error once, however many of its characters it stopped.
+void add_error(JobResult& result, const Diagnostic& error, const Reporter& reporter) {
+    if (result.error.find(placed_text(error)) != std::string::npos) return;
+    reporter.report(error);
+    result.error += (result.error.empty() ? "" : "\n") + placed_text(error);
 }
 
 void warn_of_strays(const JobTest& test, const Reporter& reporter) {
@@ -54,10 +67,12 @@ void warn_of_strays(const JobTest& test, const Reporter& reporter) {
 
 void test_job(const JobTest& test, const SuiteJob& job) {
     const Run& run = test.run;
-    const TestedJob tested = plan_tested_job(run.suite, job, test.stored.manifest, run.reporter);
+    TestedJob tested = plan_tested_job(run.suite, job, test.stored.manifest, run.reporter);
+    if (!job.options.subject.each.empty()) add_damaged_files(test, job, tested);
+    for (const BrokenPart& part : tested.broken) add_error(test.result, part.error, run.reporter);
     test.result.inputs = tested.inputs;
+    if (tested.cells.empty() && !tested.broken.empty()) return;
     judge_job(test, tested, job.tolerance, &job - run.suite.jobs.data());
-    if (!job.options.subject.each.empty()) require_readable_orphans(run.suite, job, test.result);
     if (run.options.against.empty()) warn_of_strays(test, run.reporter);
 }
 
@@ -66,8 +81,7 @@ void attempt_job(JobResult& result, const Reporter& reporter, const std::functio
     try {
         within_memory(result.name, work);
     } catch (const Error& error) {
-        reporter.report(error);
-        result.error = placed_text(error);
+        add_error(result, error, reporter);
         result.cells.clear();
     }
 }

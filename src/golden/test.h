@@ -14,6 +14,7 @@ struct TestOptions {
     Shard shard;
     std::vector<std::string> jobs;  // Globs; none means the whole suite.
     std::string against;            // A revision in git, to stand for the goldens.
+    bool renew = false;             // An approval of the run will write every golden afresh.
 };
 
 // Writes the pictures and reports in `out`, and nothing among the goldens. A job that cannot be

@@ -24,7 +24,7 @@ function failingRun(t, before, after) {
 
 const shownName = (page) => page.locator("#name").evaluate((heading) => heading.lastChild.textContent);
 const tileNames = (page) => page.locator(".tile").evaluateAll((tiles) => tiles.map((tile) => tile.title));
-const pictureShown = (page) => page.locator("#labels").getByText(/Golden|This run|recoloured/).first().waitFor();
+const pictureShown = (page) => page.locator("#labels").getByText(/Golden|This run|recolored/).first().waitFor();
 
 const scopeAndWords = async (page) => [await page.textContent("#scope"), (await page.textContent("#command")).replace(/^.*the run.\s*/, "")];
 

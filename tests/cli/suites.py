@@ -141,6 +141,7 @@ class SuiteTest(CommandTest):
     def contents(self, folder="golden"):
         return {name: data for name, (data, _) in self.files(folder).items()}
 
-    def changed_files(self, before):
+    def changed_files(self, before, copies=True):
         after = self.files()
-        return sorted(name for name in {*before, *after} if before.get(name) != after.get(name))
+        return sorted(name for name in {*before, *after} if before.get(name) != after.get(name)
+                      and (copies or not name.startswith(".sources")))

@@ -48,12 +48,12 @@ class Approval(TwoJobs):
     def test_one_voxel_rewrites_one_page_and_few_lines_once(self):
         self.edit_voxel("torso", (15, 14, 25), 3)
         self.make_goldens()
-        self.assertEqual(self.changed_files(self.before),
+        self.assertEqual(self.changed_files(self.before, copies=False),
                          ["poses/manifest.jsonl", "poses/stand_front.png"])
         old, new = (set(files["poses/manifest.jsonl"][0].splitlines())
                     for files in (self.before, self.files()))
         self.assertEqual(sorted(next(iter(json.loads(line))) for line in new - old),
-                         ["cell", "cell", "origin", "page", "traits"])
+                         ["cell", "cell", "input", "origin", "page", "traits"])
         approved = self.files()
         self.approve()
         self.assertEqual(self.files(), approved)
@@ -61,8 +61,8 @@ class Approval(TwoJobs):
     def test_a_new_pose_leaves_the_old_pages_alone(self):
         self.write("poses.toml", LEAP + POSES)
         self.make_goldens()
-        self.assertEqual(self.changed_files(self.before),
-                         ["poses/leap_front.png", "poses/manifest.jsonl"])
+        self.assertEqual(self.changed_files(self.before, copies=False),
+                         ["poses/leap_front.4e79e44a.png", "poses/poses.4e79e44a.jsonl"])
         self.check(status=0)
 
     def test_a_cell_that_outgrows_its_frame_spoils_no_neighbour(self):

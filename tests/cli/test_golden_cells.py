@@ -95,7 +95,7 @@ class Timing(CellTest):
                          (0, ["timing"], "it shows for 1000 ms, not 250 ms"))
         before = self.files()
         self.approve()
-        self.assertEqual(self.changed_files(before), ["poses/manifest.jsonl"])
+        self.assertEqual(self.changed_files(before, copies=False), ["poses/poses.4e79e44a.jsonl"])
         self.check(status=0)
 
     def test_goldens_with_no_timing_pass_and_gain_it_at_the_next_approval(self):

@@ -1,6 +1,7 @@
 """Goldens in real git: what they cost, how they merge, and what a clone or a revision shows."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -128,13 +129,17 @@ class Merging(GitTest):
         self.assert_merges(lambda: self.write("art/axe.vox", prop_file(5)),
                            lambda: self.write("art/variant.vox", prop_file(1)))
 
-    def test_branches_that_edit_different_weapons_of_one_sheet(self):
+    def test_branches_that_edit_different_models_of_one_sheet(self):
         for store in STORES:
             with self.subTest(store):
                 self.use_wardrobe(store)
                 self.approve_and_commit()
                 self.assert_merges(lambda: self.recolor("art/katana.vox"),
                                    lambda: self.recolor("art/espada.vox"))
+                self.assert_merges(lambda: self.recolor("art/escudo.vox"),
+                                   lambda: self.recolor("art/espada.vox"))
+                self.assert_merges(lambda: self.recolor("art/katana.vox"),
+                                   lambda: self.recolor("art/corpo.vox"))
 
     def test_goldens_of_format_one_merge_once_they_are_approved_again(self):
         shutil.copytree(ROOT / "tests/cli/format1", self.folder, dirs_exist_ok=True)
@@ -144,6 +149,93 @@ class Merging(GitTest):
         self.approve_and_commit(status=0)
         self.assert_merges(lambda: self.write("art/axe.vox", prop_file(5)),
                            lambda: self.write("art/cup.vox", prop_file(2, tip=3)))
+
+
+class OneCell(GitTest):
+    """Each cell shows a body, with one of the heads on it."""
+
+    AXE, CUP = (f"props/art/{name}.vox/rest/front" for name in ("axe", "cup"))
+
+    def stores(self):
+        for store in STORES:
+            self.start(store)
+            self.append("suite.toml", 'files = ["body.vox"]\nlook = "flat"\n')
+            for write in (self.body(1), self.head("axe", 1), self.head("cup", 2)):
+                write()
+            self.approve_and_commit()
+            yield store
+
+    def body(self, number):
+        parts = {"torso": {**figure()["torso"], (11 + number, 14, 25): 3}}
+        return lambda: self.write("body.vox", figure_file(parts))
+
+    def head(self, name, number):
+        parts = {"cabeca": {**figure()["cabeca"], (12 + number, 15, 36): 3}}
+        return lambda: self.write(f"art/{name}.vox", figure_file(parts))
+
+    def test_both_edits_merge_round_after_round_and_no_other_state_passes(self):
+        for _ in self.stores():
+            for number in (2, 3, 4):
+                self.assert_merges(self.body(number), self.head("axe", number + 1))
+            self.approve()
+            self.assertEqual(self.git("status", "--porcelain"), "")
+            # Each of these was approved once, and is a regression now.
+            for undo, name in ((self.body(3), "body.vox"), (self.head("axe", 4), "art/axe.vox"),
+                               (self.head("axe", 1), "art/axe.vox")):
+                undo()
+                cell = self.check(status=1)[self.AXE]
+                self.assertEqual((cell["files"], cell["causes"], cell["pixels"] > 0),
+                                 ([name], ["art"], True))
+                self.git("checkout", ".")
+            self.append("suite.toml", "scale = 3\n")
+            self.assertEqual(self.check(status=1)[self.AXE]["causes"], ["settings"])
+
+    def test_a_release_that_draws_either_side_otherwise_fails_the_merged_cell(self):
+        for _ in self.stores():
+            self.assert_merges(self.body(2), self.head("axe", 5))
+            for side in ("axe", "body"):
+                path, = self.folder.glob(f"golden/props/{side}.*.jsonl")
+                path.write_text(re.sub('(axe.*"pixels":)"[^"]*"', r'\1"01"', path.read_text()))
+                self.assertEqual(self.failures(), {self.AXE: "changed"})
+                self.assertEqual(self.cells()[self.AXE]["causes"], ["renderer"])
+                self.approve()
+                self.check(status=0)
+                self.git("reset", "--hard")
+
+    def test_a_model_comes_or_goes_while_another_branch_edits_what_it_is_shown_with(self):
+        for _ in self.stores():
+            self.assert_merges(self.head("pot", 3), self.body(2))
+            self.assert_merges((self.folder / "art/cup.vox").unlink, self.body(3))
+            self.assert_merges(self.head("urn", 4), lambda: (
+                self.body(4)(), self.approve_and_commit(), self.body(5)()))
+            # The copy of the body that the last head was seen on is gone, so its version decides.
+            path, = self.folder.glob("golden/props/urn.*.jsonl")
+            path.write_text(re.sub(r'"look version":"\d+"', '"look version":"0"', path.read_text()))
+            self.assertEqual(self.failures(), {"props/art/urn.vox/rest/front": "changed"})
+
+    def test_a_cell_that_was_left_out_of_an_approval_goes_on_failing(self):
+        for _ in self.stores():
+            self.head("pot", 3)()
+            self.make_goldens()
+            self.body(2)()
+            self.check(status=1)
+            self.approve("*/axe.vox/*", "*/pot.vox/*")
+            self.assertEqual(self.failures(), {self.CUP: "changed"})
+            self.body(1)()
+            self.assertEqual(set(self.failures()), {self.AXE, "props/art/pot.vox/rest/front"})
+
+    def test_store_leaves_the_pictures_and_copies_of_a_first_approval(self):
+        def kept():
+            return {name for name in self.contents() if not name.endswith(".jsonl")}
+
+        for store in self.stores():
+            self.assert_merges(self.body(2), self.head("axe", 5))
+            self.voxrender("store", "suite.toml", store)
+            tidied = kept()
+            self.check(status=0)
+            shutil.rmtree(self.folder / "golden")
+            self.make_goldens()
+            self.assertEqual(tidied, kept())
 
 
 class Clones(GitTest):

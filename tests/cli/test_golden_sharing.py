@@ -54,7 +54,8 @@ class TwoSuites(SuiteTest):
         self.write("suite.toml", job("models", 'each = "chars"'))
         self.assertEqual(self.failures(), {"hero/rest/0deg": "orphaned"})
         self.approve("--prune")
-        self.assertEqual({name.partition("/")[0] for name in self.files()}, {"models", "crate"})
+        self.assertEqual({name.partition("/")[0] for name in self.files()},
+                         {".sources", "models", "crate"})
 
     def test_a_renamed_suite_keeps_its_goldens(self):
         (self.folder / "suite.toml").rename(self.folder / "renamed.toml")
@@ -113,13 +114,14 @@ class Accents(SuiteTest):
             self.write("golden/" + name.replace(COMPOSED, DECOMPOSED),
                        data.replace(COMPOSED.encode(), DECOMPOSED.encode()))
         shutil.rmtree(self.folder / "golden" / COMPOSED)
-        before = set(self.files())
+        before = set(self.files("golden/" + DECOMPOSED))
         self.assertNotIn("warning", self.voxrender("test", "suite.toml", "-o", "out").stderr)
         self.write(f"art/{DECOMPOSED}.vox", cube_file("#00ff00"))
         self.assertEqual(self.failures(), {self.cell: "changed"})
         self.approve(self.cell.replace(COMPOSED, DECOMPOSED))
         self.check(status=0)
-        self.assertEqual(set(self.files()), before)
+        self.assertEqual(set(self.files("golden/" + DECOMPOSED)), before)
+        self.assertFalse((self.folder / "golden" / COMPOSED).exists())
         manifest, = (self.folder / "golden" / DECOMPOSED).glob("*.*.jsonl")
         self.assertEqual(json.loads(manifest.read_text().split("\n")[0]),
                          {"format": 2, "job": COMPOSED})

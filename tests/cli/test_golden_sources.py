@@ -43,7 +43,7 @@ class Sources(PropsTest):
     def test_one_command_converts_either_way(self):
         suite, before = (self.folder / "suite.toml").read_text(), self.contents()
         self.voxrender("store", "suite.toml", "images")
-        self.assertEqual((self.copies(), len(list(self.folder.glob("golden/*/*.png")))), ([], 2))
+        self.assertEqual(len(list(self.folder.glob("golden/*/*.png"))), 2)
         self.assertEqual((self.folder / "suite.toml").read_text(), props_suite("images"))
         self.check(status=0)
         self.voxrender("store", "suite.toml", "sources")
@@ -145,6 +145,51 @@ class Files(PropsTest):
         self.assertEqual(self.failures(), {CUP: "changed"})
         self.assertEqual(self.changed_inputs(), {"art/cup.vox": "changed"})
         self.assertEqual(self.copies(), sorted([prop_file(1, tip=3), prop_file(2)]))
+
+    def test_the_image_store_gives_voxels_too_and_passes_without_its_copies(self):
+        self.voxrender("store", "suite.toml", "images")
+        self.write("art/axe.vox", prop_file(1, tip=3))
+        self.check(status=1)
+        self.assertEqual(self.results()["files"][0]["objects"][0]["recolored"], 1)
+        self.approve()
+        shutil.rmtree(self.folder / "golden/.sources")
+        self.assertNotIn("warning", self.voxrender("test", "suite.toml", "-o", "out").stderr)
+
+    def test_a_damaged_model_hides_no_other_edit_and_loses_no_golden(self):
+        self.write("art/pot.vox", prop_file(5))
+        self.make_goldens()
+        self.write("art/axe.vox", prop_file(1)[:30])
+        self.write("art/cup.vox", prop_file(3))
+        (self.folder / "art/pot.vox").unlink()
+        self.assertEqual({name: cell["status"] for name, cell in self.check(status=2).items()},
+                         {"props/": "unreadable", CUP: "changed",
+                          "props/art/pot.vox/rest/front": "orphaned"})
+        for number in (1, 2):
+            self.check("--shard", f"{number}/2", status=2, out=f"shard{number}")
+        self.voxrender("merge", "shard1", "shard2", "-o", "merged", status=2)
+        self.assertEqual(self.results(), self.results("merged"))
+        self.approve("--prune")
+        self.write("art/axe.vox", prop_file(1))
+        self.check(status=0)
+
+    def test_a_renamed_file_is_one_change(self):
+        (self.folder / "art/axe.vox").rename(self.folder / "art/hatchet.vox")
+        said = self.voxrender("test", "suite.toml", "-o", "out", status=1).stderr
+        self.assertIn("\nart/hatchet.vox renamed from art/axe.vox\nfailed", said)
+        self.assertEqual(self.changed_inputs(),
+                         {"art/axe.vox": "removed", "art/hatchet.vox": "added"})
+        self.assertIn("### 1 file changed", (self.folder / "out/summary.md").read_text())
+        self.approve("--file", "art/hatchet.vox", "--prune")
+        self.check(status=0)
+
+    def test_only_chosen_orphans_that_are_still_there_count_as_kept(self):
+        (self.folder / "art/axe.vox").unlink()
+        self.write("art/cup.vox", prop_file(3))
+        self.check(status=1)
+        self.assertNotIn("kept", self.approve("--file", "art/cup.vox").stderr)
+        self.assertIn("kept 1 orphaned golden,", self.approve().stderr)
+        self.approve("--prune")
+        self.assertNotIn("kept", self.approve().stderr)
 
     def test_merged_shards_list_the_same_files_and_can_be_approved_elsewhere(self):
         self.edit_both()

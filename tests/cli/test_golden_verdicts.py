@@ -263,7 +263,8 @@ class AgainstGoldens(SuiteTest):
         self.assertEqual([cell["status"] for cell in cells.values()], ["unreadable", "new"])
         before = self.files()
         self.approve("--prune")
-        self.assertEqual([name for name in self.changed_files(before) if "cube" not in name], [])
+        self.assertEqual([name for name in self.changed_files(before, copies=False)
+                          if "cube" not in name], [])
 
     def test_a_suites_checks_are_reported_and_can_fail_it(self):
         self.write("art/odd.vox", figure_file({**figure(), "Coxa_d": {(17, 11, 12): 1}}))

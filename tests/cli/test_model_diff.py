@@ -143,6 +143,15 @@ class ModelDiff(CommandTest):
             self.assertGreater(is_blue[:, 418:].sum(), 100, cell)
             self.assertGreater(min(is_mark[:, :418].sum(), is_mark[:, 418:].sum()), 50)
 
+    def test_a_marker_does_not_look_like_a_recolored_voxel(self):
+        marked = repainted(BLOCK, (1, 1, 3), 255)
+        old, new = (model(thing("block", cells), colors={255: "#ff00ff"})
+                    for cells in (marked, marked + [(0, 0, 4, 1)]))
+        self.diff(old, new, "-o", "d.png")
+        red, green, blue, _ = self.pixels("d.png")[30:350].transpose(2, 0, 1)
+        self.assertEqual(((red > green + 80) & (blue > green + 80)).sum(), 0)
+        self.assertGreater((red + green + blue < 130).sum(), 100)
+
     def test_bad_input_is_named_and_nothing_is_overwritten(self):
         old = self.write("old.vox", model(thing("bar", BAR)))
         self.write("cut.vox", old.read_bytes()[:50])

@@ -127,13 +127,10 @@ TEST(Manifest, FormatOneKeepsItsMeaning) {
 {"cell":"rest/front","page":"p.png","frame":[8,0,4,6],"anchor":[2,5],"pixels":"fc2f33819b9cc21a","shape":"000001","color":"000001","pose":"000001","setup":"000002"}
 )";
     const auto parse = [](const std::string& bytes) {
-        Manifest parsed;
-        parse_manifest(bytes, "manifest.jsonl", "", parsed);
-        return parsed;
+        return parse_manifest(bytes, manifest_file);
     };
     const Manifest manifest = parse(text);
-    EXPECT_EQ(manifest_texts(manifest, manifest).at(manifest_file),
-              R"({"format":2)" + text.substr(text.find(',')));
+    EXPECT_EQ(manifest_text(manifest, manifest), R"({"format":2)" + text.substr(text.find(',')));
     const GoldenCell& cell = manifest.cells.at("rest/front");
     Image page = make_image(12, 6);
     page.at(9, 4) = red;

@@ -63,7 +63,9 @@ TestedJob plan_origin(const Suite& suite, const Origin& origin, const Manifest& 
     subject.must_move = job.options.camera.must_focus = false;
     if (!suite.jobs.empty())
         job.options.light.settings.isa = suite.jobs[0].options.light.settings.isa;
-    return plan_tested_job(earlier, job, manifest, {});
+    TestedJob planned = plan_tested_job(earlier, job, manifest, {});
+    planned.require_whole();
+    return planned;
 }
 
 }  // namespace voxrender

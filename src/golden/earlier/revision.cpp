@@ -120,12 +120,13 @@ TestedJob plan_at_revision(const EarlierSuite& revision, const std::string& name
     TestedJob then;
     try {
         then = plan_tested_job(earlier, *job, {}, {});
+        then.require_whole();
     } catch (const LfsPointer& pointer) {
         throw Error(input_name(earlier, to_string(pointer.place)),
                     "at that revision it is a Git LFS pointer: run `git lfs fetch` for it");
     } catch (const Error& error) {
         warn(reporter, name,
-             "it cannot be drawn as it was at that revision, so its cells are new\n  " +
+             "it cannot be drawn as it was at that revision, so those cells are new\n  " +
                  input_name(earlier, to_string(error.place)) + ": " + error.text);
     }
     for (const auto& [input, hash] : then.inputs) {

@@ -55,8 +55,8 @@ Json failure_json(const Failure& failure, const Path& out, std::size_t& room) {
 
 Json changed_file_json(const FileResult& file, const Path& out, std::size_t& room) {
     return {{"path", file.path},
-            {"status", file_status_names[std::size_t(file.status)]},
-            {"summary", file.summary},
+            {"status", file.from.empty() ? file_status_names[std::size_t(file.status)] : "renamed"},
+            {"summary", file.from.empty() ? file.summary : "from " + file.from},
             {"lines", file.lines},
             {"picture", file.picture.empty() ? "" : picture_source(out, file.picture, room)}};
 }

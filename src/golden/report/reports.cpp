@@ -86,6 +86,7 @@ std::string describe(const CellResult& cell) {
 }
 
 std::string describe(const FileResult& file, Escape escape) {
+    if (!file.from.empty()) return escape(file.path) + " renamed from " + escape(file.from);
     return fmt::format("{} {}{}", escape(file.path), file_status_names[std::size_t(file.status)],
                        file.summary.empty() ? "" : ": " + escape(file.summary));
 }

@@ -50,7 +50,8 @@ inline constexpr std::array<const char*, 3> file_status_names = {"changed", "add
 struct FileResult {
     std::string path;  // From the suite's folder, as `approve --file` takes it.
     FileStatus status = FileStatus::changed;
-    std::string summary;             // "3 voxels added, 1 recolored"
+    std::string from;     // If it was added by renaming this one, which is not listed apart.
+    std::string summary;  // "3 voxels added, 1 recolored"
     std::vector<std::string> lines;  // One for each object, slot, marker and clip that differs.
     std::string objects;             // A JSON list, as `diff --json` has it.
     std::string picture;             // Old and new side by side, from the output folder.
@@ -58,7 +59,7 @@ struct FileResult {
 
 struct JobResult {
     std::string name;
-    std::string error;  // Why it could not be rendered. It then has no cells.
+    std::string error;  // Why it, or some of its `each` files, could not be rendered.
     Hashes inputs;      // By path from the suite's folder.
     std::vector<CellResult> cells;
 };

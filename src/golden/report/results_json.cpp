@@ -8,7 +8,6 @@
 #include "golden/report/pictures.h"
 #include "golden/report/results.h"
 #include "golden/store/json.h"
-#include "golden/store/manifest.h"
 
 namespace voxrender {
 namespace {
@@ -62,9 +61,10 @@ using Origins = std::vector<std::shared_ptr<const Origin>>;
 
 Json file_entry(const FileResult& file, const std::vector<Failure>& failed) {
     Json json = {{"path", file.path}, {"status", file_status_names.at(std::size_t(file.status))}};
+    if (!file.from.empty()) json["renamed_from"] = file.from;
     if (!file.summary.empty()) json["summary"] = file.summary;
     if (!file.lines.empty()) json["lines"] = file.lines;
-    if (!file.objects.empty()) json["objects"] = Json::parse(file.objects);
+    if (!file.objects.empty()) json["objects"] = ParsedJson::parse(file.objects);
     if (!file.picture.empty()) json["picture"] = file.picture;
     Json& cells = json["cells"] = Json::array();
     for (const auto [job, cell] : failures_of(failed, file))
@@ -74,6 +74,7 @@ Json file_entry(const FileResult& file, const std::vector<Failure>& failed) {
 
 FileResult parse_file(const Json& json) {
     FileResult file{.path = composed(json.at("path").get<std::string>()),
+                    .from = json.value("renamed_from", ""),
                     .summary = json.value("summary", ""),
                     .lines = json.value("lines", std::vector<std::string>())};
     const auto* const status =
@@ -146,19 +147,18 @@ Results parse_results(const ParsedJson& json) {
     }
     Origins origins;
     for (const ParsedJson& origin : json.value("origins", ParsedJson::array())) {
-        const std::string& group = text_at(origin, "group");
-        if (!group.empty() && !is_group_name(group)) throw std::out_of_range("a group is misnamed");
-        origins.push_back(origin_in(origin, group));
+        origins.push_back(origin_in(origin));
     }
     for (const ParsedJson& file : json.value("files", ParsedJson::array())) {
-        results.files.push_back(parse_file(file));
+        if (!file.contains("renamed_to")) results.files.push_back(parse_file(file));
     }
     results.against = json.value("against", "");
     for (const ParsedJson& cell : json.at("cells")) {
         const auto number = job_numbers.find(text_at(cell, "job"));
         if (number == job_numbers.end()) throw std::out_of_range("a cell's job is not listed");
         JobResult& job = results.jobs[number->second];
-        if (job.error.empty()) job.cells.push_back(parse_cell(cell, tables, origins));
+        if (!job.error.empty() && text_at(cell, "name").empty()) continue;
+        job.cells.push_back(parse_cell(cell, tables, origins));
     }
     for (const ParsedJson& finding : json.at("findings")) {
         results.findings.push_back({text_at(finding, "file"), text_at(finding, "object"),
@@ -202,13 +202,17 @@ std::string results_json(const Results& results) {
     for (const auto& [table, number] : numbers) tables[number] = json_text(*table);
     std::vector<std::string> origins(origin_numbers.size());
     for (const auto& [origin, number] : origin_numbers) {
-        origins[number] = json_text(origin_entry(*origin, {{"group", origin->group}}));
+        origins[number] = json_text(origin_entry(*origin, Json::object()));
     }
     const std::vector<Failure> failed = failures(results);
-    std::vector<std::string> files(results.files.size());
-    std::ranges::transform(results.files, files.begin(), [&](const FileResult& file) {
-        return json_text(file_entry(file, failed));
-    });
+    std::vector<std::string> files;
+    for (const FileResult& file : results.files) {
+        files.push_back(json_text(file_entry(file, failed)));
+        if (file.from.empty()) continue;
+        Json went = file_entry({file.from, FileStatus::removed}, {});
+        went["renamed_to"] = file.path;
+        files.push_back(json_text(went));
+    }
 
     // The lists may be far too long to hold as one document, so each item is written alone.
     const auto lines = [](const std::vector<std::string>& items) {

@@ -27,20 +27,23 @@ inline Hashes hashes_in(const ParsedJson& object) {
     return hashes;
 }
 
-inline std::shared_ptr<const Origin> origin_in(const ParsedJson& object, std::string group) {
-    if (!object.contains("job")) return std::make_shared<const Origin>(Origin{.group = group});
-    return std::make_shared<const Origin>(
-        Origin{object.at("job").dump(), object.value("each", std::vector<std::string>()),
-               hashes_in(object.at("files")), std::move(group), object.value("assets", "")});
+inline std::shared_ptr<const Origin> origin_in(const ParsedJson& object) {
+    const bool known = object.contains("job");
+    Origin origin{known ? object.at("job").dump() : "",
+                  object.value("each", std::vector<std::string>()),
+                  known ? hashes_in(object.at("files")) : Hashes(), object.value("lead", ""),
+                  object.value("assets", "")};
+    if (!origin.each.empty()) origin.lead = origin.each[0];
+    return std::make_shared<const Origin>(std::move(origin));
 }
 
-// Adds all but its group to `entry`.
+// Adds it to `entry`.
 inline Json origin_entry(const Origin& origin, Json entry) {
-    if (!origin.known()) return entry;
-    entry["job"] = Json::parse(origin.job);
+    if (origin.known()) entry["job"] = Json::parse(origin.job);
+    if (origin.each.empty()) entry["lead"] = origin.lead;
     if (!origin.each.empty()) entry["each"] = origin.each;
     if (!origin.assets.empty()) entry["assets"] = origin.assets;
-    entry["files"] = origin.files;
+    if (origin.known()) entry["files"] = origin.files;
     return entry;
 }
 

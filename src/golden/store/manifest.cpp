@@ -14,14 +14,10 @@ namespace {
 
 using Tables = std::map<std::string, std::shared_ptr<const Hashes>>;
 using Labels = std::map<const Hashes*, std::string, ByContent>;
-using Cells = std::vector<const std::pair<const std::string, GoldenCell>*>;
-
-constexpr int group_digits = 8;
-constexpr std::size_t most_group_letters = 48;
 
 // What the cells of one file refer to.
 struct FileTables {
-    std::shared_ptr<const Origin> no_origin;
+    std::shared_ptr<const Origin> no_origin = std::make_shared<const Origin>();
     Tables traits;
     std::map<int, std::shared_ptr<const Origin>> origins;
 };
@@ -35,7 +31,9 @@ std::string page_at(const ParsedJson& line) {
 }
 
 GoldenCell parse_cell(const ParsedJson& line, const FileTables& tables) {
-    GoldenCell cell{.pixels = digest_at(line, "pixels"), .origin = tables.no_origin};
+    GoldenCell cell{.pixels = digest_at(line, "pixels"),
+                    .origin = tables.no_origin,
+                    .later = line.contains("later")};
     if (line.contains("origin")) {
         const auto found = tables.origins.find(coordinate(line.at("origin")));
         if (found == tables.origins.end()) throw std::out_of_range("the cell's origin is absent");
@@ -47,8 +45,9 @@ GoldenCell parse_cell(const ParsedJson& line, const FileTables& tables) {
         cell.anchor_x = coordinate(line.at("anchor").at(0));
         cell.anchor_y = coordinate(line.at("anchor").at(1));
     }
-    for (std::size_t aspect = cell.page.empty() ? setup_aspect : shape_aspect;
-         aspect < aspect_names.size(); ++aspect) {
+    const bool has_parts = !cell.page.empty() || line.contains(aspect_names[shape_aspect]);
+    for (std::size_t aspect = has_parts ? shape_aspect : setup_aspect; aspect < aspect_names.size();
+         ++aspect) {
         const auto found = tables.traits.find(text_at(line, aspect_names[aspect]));
         if (found == tables.traits.end()) {
             throw std::out_of_range("the cell names traits that are absent");
@@ -80,8 +79,10 @@ void parse_line(const ParsedJson& line, Manifest& manifest, FileTables& tables) 
         tables.traits.emplace(text_at(line, "traits"),
                               std::make_shared<const Hashes>(hashes_in(line.at("hashes"))));
     } else if (line.contains("origin")) {
-        tables.origins.emplace(coordinate(line.at("origin")),
-                               origin_in(line, tables.no_origin->group));
+        tables.origins.emplace(coordinate(line.at("origin")), origin_in(line));
+    } else if (line.contains("input")) {
+        manifest.approved[text_at(line, "input")] = {text_at(line, "approved"),
+                                                     line.value("except", Hashes())};
     } else {
         manifest.seals[page_at(line)] = digest_at(line, "seal");
     }
@@ -89,7 +90,7 @@ void parse_line(const ParsedJson& line, Manifest& manifest, FileTables& tables) 
 
 // A table that is still in use keeps its label. An edited one takes over the label of the table it
 // replaced, and a new one is labelled after its first cell, so that two branches seldom collide.
-Labels choose_labels(const Cells& cells, const Manifest& previous) {
+Labels choose_labels(const Manifest& manifest, const Manifest& previous) {
     const auto old_table = [&](const std::string& name, std::size_t aspect) {
         const auto old = previous.cells.find(name);
         return old == previous.cells.end() ? nullptr : old->second.traits[aspect].get();
@@ -100,10 +101,10 @@ Labels choose_labels(const Cells& cells, const Manifest& previous) {
         if (!labels.contains(table) && taken.insert(label).second) labels.emplace(table, label);
     };
     const auto each_table = [&](const auto& visit) {
-        for (const auto* cell : cells) {
+        for (const auto& [name, cell] : manifest.cells) {
             for (std::size_t aspect = 0; aspect < aspect_names.size(); ++aspect) {
-                const Hashes* table = cell->second.traits[aspect].get();
-                if (table != nullptr && !labels.contains(table)) visit(cell->first, aspect, table);
+                const Hashes* table = cell.traits[aspect].get();
+                if (table != nullptr && !labels.contains(table)) visit(name, aspect, table);
             }
         }
     };
@@ -122,57 +123,7 @@ Labels choose_labels(const Cells& cells, const Manifest& previous) {
     return labels;
 }
 
-// What follows the header.
-std::string group_text(const Cells& cells, const Manifest& manifest, const Manifest& previous) {
-    std::string text;
-    const auto add_line = [&text](const Json& line) { text += json_text(line) + '\n'; };
-    std::map<const Origin*, std::size_t, ByContent> origins;
-    std::set<std::string> pages;
-    for (const auto* cell : cells) {
-        const Origin& origin = *cell->second.origin;
-        pages.insert(cell->second.page);
-        if (!origin.known() || !origins.emplace(&origin, origins.size()).second) continue;
-        add_line(origin_entry(origin, {{"origin", origins.size() - 1}}));
-    }
-    for (const std::string& page : pages) {
-        const auto seal = manifest.seals.find(page);
-        if (seal != manifest.seals.end())
-            add_line({{"page", page}, {"seal", to_hex(seal->second)}});
-    }
-    const Labels labels = choose_labels(cells, previous);
-    std::map<std::string, const Hashes*> by_label;
-    for (const auto& [table, label] : labels) by_label.emplace(label, table);
-    for (const auto& [label, table] : by_label) add_line({{"traits", label}, {"hashes", *table}});
-    for (const auto* entry : cells) {
-        const GoldenCell& cell = entry->second;
-        Json line = {{"cell", entry->first}};
-        if (!cell.page.empty()) {
-            line["page"] = cell.page;
-            line["frame"] = cell.frame;
-            line["anchor"] = {cell.anchor_x, cell.anchor_y};
-        }
-        line["pixels"] = to_hex(cell.pixels);
-        for (std::size_t aspect = 0; aspect < aspect_names.size(); ++aspect) {
-            const Hashes* table = cell.traits[aspect].get();
-            if (table != nullptr) line[aspect_names[aspect]] = labels.at(table);
-        }
-        if (cell.origin->known()) line["origin"] = origins.at(cell.origin.get());
-        add_line(line);
-    }
-    return text;
-}
-
 }  // namespace
-
-std::string group_name(const std::vector<std::string>& models) {
-    std::vector<std::string> stems;
-    for (const std::string& model : models) {
-        std::string stem = Path(model).stem().string();
-        if (!stems.empty() && join(stems).size() + stem.size() > most_group_letters) break;
-        stems.push_back(std::move(stem));
-    }
-    return portable_name(join(stems, "-")) + '.' + to_hex(digest(join(models, "\n")), group_digits);
-}
 
 bool is_group_name(const std::string& name) {
     const std::size_t dot = name.rfind('.');
@@ -185,10 +136,9 @@ std::string group_file(const std::string& group) {
     return group.empty() ? manifest_file : group + ".jsonl";
 }
 
-void parse_manifest(std::string_view text, const std::string& name, const std::string& group,
-                    Manifest& manifest) {
-    FileTables tables{std::make_shared<const Origin>(Origin{.group = group})};
-    Manifest read;
+Manifest parse_manifest(std::string_view text, const std::string& name) {
+    FileTables tables;
+    Manifest manifest;
     int format = 0;
     for (std::size_t number = 1; !text.empty() && format <= manifest_format; ++number) {
         const std::string_view line = text.substr(0, text.find('\n'));
@@ -198,7 +148,7 @@ void parse_manifest(std::string_view text, const std::string& name, const std::s
             if (line.starts_with("<<<<<<<")) throw std::out_of_range("it holds a merge conflict");
             const ParsedJson json = ParsedJson::parse(line);
             if (format > 0) {
-                parse_line(json, read, tables);
+                parse_line(json, manifest, tables);
                 continue;
             }
             format = std::max(1, coordinate(json.at("format")));
@@ -215,30 +165,56 @@ void parse_manifest(std::string_view text, const std::string& name, const std::s
                                       "up to {}: upgrade voxrender",
                                       format, manifest_format));
     }
-    compose_names(read);
-    manifest.seals.merge(read.seals);
-    manifest.cells.merge(read.cells);
-    if (!read.cells.empty()) {
-        throw Damaged(name, "damaged manifest: another file also lists cell " +
-                                quote(read.cells.begin()->first));
-    }
+    compose_names(manifest);
     for (const auto& [label, table] : tables.traits) {
         if (table.use_count() > 1) manifest.labels.emplace(table.get(), label);
     }
+    return manifest;
 }
 
-std::map<std::string, std::string> manifest_texts(const Manifest& manifest,
-                                                  const Manifest& previous) {
-    if (manifest.cells.empty()) return {};
-    std::map<std::string, Cells> groups = {{"", {}}};
-    for (const auto& cell : manifest.cells) groups[cell.second.origin->group].push_back(&cell);
-    std::map<std::string, std::string> texts;
-    for (const auto& [group, cells] : groups) {
-        Json header = {{"format", manifest_format}, {"job", manifest.job}};
-        if (group.empty() && !manifest.suites.empty()) header["suites"] = manifest.suites;
-        texts[group_file(group)] = json_text(header) + '\n' + group_text(cells, manifest, previous);
+std::string manifest_text(const Manifest& manifest, const Manifest& previous) {
+    std::string text;
+    const auto add_line = [&text](const Json& line) { text += json_text(line) + '\n'; };
+    Json header = {{"format", manifest_format}, {"job", manifest.job}};
+    if (!manifest.suites.empty()) header["suites"] = manifest.suites;
+    add_line(header);
+    for (const auto& [input, approved] : manifest.approved) {
+        Json line = {{"input", input}, {"approved", approved.hash}};
+        if (!approved.except.empty()) line["except"] = ParsedJson(approved.except);
+        add_line(line);
     }
-    return texts;
+    std::map<const Origin*, std::size_t, ByContent> origins;
+    for (const auto& [name, cell] : manifest.cells) {
+        const Origin& origin = *cell.origin;
+        if (!origin.known() || !origins.emplace(&origin, origins.size()).second) continue;
+        add_line(origin_entry(origin, {{"origin", origins.size() - 1}}));
+    }
+    for (const auto& [page, cells] : cells_by_page(manifest)) {
+        const auto seal = manifest.seals.find(page);
+        if (seal != manifest.seals.end())
+            add_line({{"page", page}, {"seal", to_hex(seal->second)}});
+    }
+    const Labels labels = choose_labels(manifest, previous);
+    std::map<std::string, const Hashes*> by_label;
+    for (const auto& [table, label] : labels) by_label.emplace(label, table);
+    for (const auto& [label, table] : by_label) add_line({{"traits", label}, {"hashes", *table}});
+    for (const auto& [name, cell] : manifest.cells) {
+        Json line = {{"cell", name}};
+        if (!cell.page.empty()) {
+            line["page"] = cell.page;
+            line["frame"] = cell.frame;
+            line["anchor"] = {cell.anchor_x, cell.anchor_y};
+        }
+        line["pixels"] = to_hex(cell.pixels);
+        for (std::size_t aspect = 0; aspect < aspect_names.size(); ++aspect) {
+            const Hashes* table = cell.traits[aspect].get();
+            if (table != nullptr) line[aspect_names[aspect]] = labels.at(table);
+        }
+        if (cell.origin->known()) line["origin"] = origins.at(cell.origin.get());
+        if (cell.later) line["later"] = true;
+        add_line(line);
+    }
+    return text;
 }
 
 std::map<std::string, std::vector<std::string>> cells_by_page(const Manifest& manifest) {

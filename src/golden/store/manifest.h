@@ -1,7 +1,4 @@
-// The index of one job's goldens, in sorted JSON Lines.
-//
-// Git cannot merge two insertions at one place, however the lines are laid out. So each group of
-// cells that show the same models has a file, and pages, of its own.
+// An index of goldens, in sorted JSON Lines. A job has several: see versions.h.
 #pragma once
 
 #include <map>
@@ -16,9 +13,10 @@
 namespace voxrender {
 
 inline constexpr int manifest_format = 2;
+inline constexpr int group_digits = 8;
 inline constexpr const char* manifest_file = "manifest.jsonl";
 
-// Where a suite keeps what its cells looked like: see pages.h and sources.h.
+// Whether a suite keeps pictures (pages.h), or only their hashes. Both keep sources (sources.h).
 enum class Store : std::uint8_t { images, sources };
 inline const std::vector<std::string> store_names = {"images", "sources"};
 
@@ -28,17 +26,35 @@ struct GoldenCell {
     int anchor_x = 0;  // From the frame's top-left corner.
     int anchor_y = 0;
     Digest pixels = 0;
-    Traits traits;                         // With no page, only the setup.
+    Traits traits;                         // In the source store, only the setup.
     std::shared_ptr<const Origin> origin;  // Never null, but format 1 leaves it empty.
+    bool later = false;                    // The cell began in another manifest, and ends there.
+    // If no version has all its approved inputs: those that have some. It then has no page, and
+    // `pixels` matches no picture.
+    std::vector<GoldenCell> merged;
 
-    [[nodiscard]] Store store() const { return page.empty() ? Store::sources : Store::images; }
+    [[nodiscard]] Store store() const {
+        return traits[shape_aspect] ? Store::images : Store::sources;
+    }
+};
+
+// The hash of an input as it was last approved.
+struct ApprovedInput {
+    std::string hash;
+    Hashes except;  // By cell, after an approval of some cells only.
+
+    [[nodiscard]] const std::string& of(const std::string& cell) const {
+        const auto found = except.find(cell);
+        return found == except.end() ? hash : found->second;
+    }
 };
 
 struct Manifest {
     std::string job;
     std::set<std::string> suites;  // That keep cells in it: see sharing.h.
     std::map<std::string, GoldenCell> cells;
-    std::map<std::string, Digest> seals;  // By page: see seal_page.
+    std::map<std::string, Digest> seals;            // By page: see seal_page.
+    std::map<std::string, ApprovedInput> approved;  // Of the inputs that have ever changed.
     // The label that each table of traits had in the file that this was read from.
     std::map<const Hashes*, std::string> labels;
 };
@@ -49,19 +65,15 @@ struct Damaged : Error {
     using Error::Error;
 };
 
-// The group of the cells that show these models. That of no name is kept in manifest_file.
-[[nodiscard]] std::string group_name(const std::vector<std::string>& models);
+// A group is one manifest of a job. That of no name is kept in manifest_file.
 [[nodiscard]] bool is_group_name(const std::string& name);
 [[nodiscard]] std::string group_file(const std::string& group);
 
-// Adds the text of one group's file. `name` is the file's, for messages.
-void parse_manifest(std::string_view text, const std::string& name, const std::string& group,
-                    Manifest& manifest);
+// `name` is the file's, for messages.
+[[nodiscard]] Manifest parse_manifest(std::string_view text, const std::string& name);
 
-// By file; none if it has no cells. Tables keep the labels that they had in `previous`, so that an
-// edit changes few lines.
-[[nodiscard]] std::map<std::string, std::string> manifest_texts(const Manifest& manifest,
-                                                                const Manifest& previous);
+// Tables keep the labels that they had in `previous`, so that an edit changes few lines.
+[[nodiscard]] std::string manifest_text(const Manifest& manifest, const Manifest& previous);
 
 // The names of the cells on each page.
 [[nodiscard]] std::map<std::string, std::vector<std::string>> cells_by_page(

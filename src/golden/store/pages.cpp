@@ -122,10 +122,16 @@ Image draw_page(std::vector<CellOnPage> cells) {
     return flatten(canvas);
 }
 
-GoldenReader::GoldenReader(GoldenFolder goldens, const Manifest& manifest,
+GoldenReader::GoldenReader(GoldenFolder goldens, const StoredManifest& stored,
                            const std::vector<std::string>& cells_to_visit)
-    : folder(std::move(goldens)), index(manifest) {
-    for (auto& [name, cells] : cells_by_page(manifest)) pages[name].cells = std::move(cells);
+    : folder(std::move(goldens)) {
+    for (const auto& [group, index] : stored.groups) {
+        for (auto& [name, cells] : cells_by_page(index)) {
+            pages[name].index = &index;
+            pages[name].cells = std::move(cells);
+        }
+    }
+    const Manifest& manifest = stored.manifest;
     for (const std::string& name : cells_to_visit) {
         const auto found = manifest.cells.find(name);
         if (found == manifest.cells.end() || found->second.page.empty()) continue;
@@ -135,6 +141,7 @@ GoldenReader::GoldenReader(GoldenFolder goldens, const Manifest& manifest,
 
 std::optional<Sprite> GoldenReader::visit(const GoldenCell& cell, std::optional<Digest> expected) {
     Page& page = pages.at(cell.page);
+    const Manifest& index = *page.index;
     std::unique_lock lock(page.mutex);
     if (page.failure) throw Damaged(*page.failure);
     bool known = false;

@@ -40,7 +40,7 @@ struct CellOnPage {
 // its pixels, and is dropped once the last of its cells has been visited.
 class GoldenReader {
 public:
-    GoldenReader(GoldenFolder goldens, const Manifest& manifest,
+    GoldenReader(GoldenFolder goldens, const StoredManifest& stored,
                  const std::vector<std::string>& cells_to_visit);
 
     // The cell's golden, or nothing if that is known to have the pixels of `expected`. Call it once
@@ -50,6 +50,7 @@ public:
 
 private:
     struct Page {
+        const Manifest* index = nullptr;
         std::vector<std::string> cells;
         std::size_t visits_left = 0;
         std::mutex mutex;
@@ -59,7 +60,6 @@ private:
     };
 
     GoldenFolder folder;
-    const Manifest& index;
     std::map<std::string, Page> pages;
 };
 

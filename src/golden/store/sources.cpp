@@ -9,6 +9,7 @@
 namespace voxrender {
 namespace {
 
+constexpr int path_digits = 8;
 constexpr const char* attributes_file = ".gitattributes";
 constexpr const char* attributes = "* -text -diff linguist-generated\n";
 
@@ -23,7 +24,12 @@ std::string hashed_name(Digest hash, const std::string& name) {
 
 // Twins have a copy each, or a branch that edits one would delete what another's twin needs.
 std::string copy_name(const std::string& name, const std::string& hash) {
-    return hashed_name(digest(name, from_hex(hash)), name);
+    return to_hex(digest(name), path_digits) + '.' + hashed_name(from_hex(hash), name);
+}
+
+bool is_copy_name(const std::string& file) {
+    const std::string rest = file.substr(std::min<std::size_t>(file.size(), path_digits + 1));
+    return rest == hashed_name(from_hex(rest), rest) && file[path_digits] == '.';
 }
 
 // An empty file needs no copy.
@@ -57,12 +63,28 @@ std::string with_plain_line_ends(std::string bytes) {
     return bytes;
 }
 
-std::set<const Origin*> origins_with_copies(const Manifest& manifest) {
+// For the versions that `manifest` has of the current goldens: whether a cell shows each with
+// another.
+std::map<std::string, bool> copies_of(const Manifest& manifest, const Manifest& current) {
     std::set<const Origin*> origins;
     for (const auto& [name, cell] : manifest.cells) {
-        if (cell.store() == Store::sources) origins.insert(cell.origin.get());
+        if (current.cells.contains(name)) origins.insert(cell.origin.get());
     }
-    return origins;
+    std::map<std::string, bool> copies;
+    for (const Origin* origin : origins) {
+        for (const auto& [name, hash] : origin->files) {
+            copies[copy_name(name, hash)] |= origin->files.size() > 1;
+        }
+    }
+    return copies;
+}
+
+void add_copy_names(const StoredManifest& stored, std::set<std::string>& names) {
+    const auto add = [&](const Manifest& manifest) {
+        for (const auto& [copy, shared] : copies_of(manifest, stored.manifest)) names.insert(copy);
+    };
+    add(stored.manifest);
+    for (const auto& [group, manifest] : stored.groups) add(manifest);
 }
 
 }  // namespace
@@ -89,10 +111,11 @@ bool SourceCopies::all_whole(const Origin& origin, const Reporter& reporter) {
     return all;
 }
 
-void SourceCopies::leave(const Origin& origin, const Path& out) {
+void SourceCopies::leave(const Origin& origin, const std::map<std::string, Path>& paths,
+                         const Path& out) {
     for (const auto& [name, hash] : origin.files) {
         if (left.contains(hash)) continue;
-        const Path file = input_path(suite, name);
+        const Path& file = paths.at(name);
         const std::optional<std::string> bytes = bytes_with_hash(file, hash);
         if (!bytes) throw Error(file, "it changed during the test: test again");
         write_file(out / left_source_name(hash), *bytes);
@@ -100,22 +123,30 @@ void SourceCopies::leave(const Origin& origin, const Path& out) {
     }
 }
 
-void SourceUpdate::keep(const GoldenFolder& goldens, const Manifest& manifest,
-                        const Revision& revision) {
+void SourceUpdate::keep(const GoldenFolder& goldens, const StoredManifest& before,
+                        const StoredManifest& after, const Revision& revision) {
     revised.insert(goldens.folder);
+    add_copy_names(after, used);
+    const std::map<std::string, bool> now = copies_of(after.manifest, after.manifest);
+    for (const auto& [copy, shared] : copies_of(before.manifest, before.manifest)) {
+        if (now.contains(copy)) continue;
+        const std::string input = *edited.insert(copy.substr(0, path_digits)).first;
+        // Another branch may be approving other inputs of its cells beside this version.
+        const auto next = now.lower_bound(input);
+        if (shared && next != now.end() && next->first.starts_with(input)) used.insert(copy);
+    }
     std::set<const Origin*> taken;
     for (const auto* cells : {&revision.accepted, &revision.relabelled}) {
         for (const CellResult* cell : *cells) taken.insert(cell->origin.get());
     }
-    for (const Origin* origin : origins_with_copies(manifest)) {
+    for (const Origin* origin : taken) {
         for (const auto& [name, hash] : origin->files) {
             const std::string copy = copy_name(name, hash);
-            used.insert(copy);
-            if (!taken.contains(origin) || !ensured.insert(copy).second) continue;
-            if (read_copy(suite, name, hash)) continue;
+            if (!ensured.insert(copy).second || read_copy(suite, name, hash)) continue;
             const Path left = run / left_source_name(hash);
             std::optional<std::string> bytes = bytes_with_hash(left, hash);
             if (!bytes) bytes = bytes_with_hash(input_path(suite, name), hash);
+            if (!bytes && suite.store == Store::images) continue;  // It has the picture.
             if (!bytes) {
                 throw Error(left,
                             "this is not the " + quote(name) + " that was tested: test again");
@@ -125,7 +156,7 @@ void SourceUpdate::keep(const GoldenFolder& goldens, const Manifest& manifest,
     }
 }
 
-void SourceUpdate::drop_unused() {
+void SourceUpdate::drop_unused(bool all) {
     const GoldenFolder copies = copies_folder(suite);
     if (!used.empty() && !find_golden(copies, attributes_file)) {
         changes.write(copies, attributes_file, attributes);
@@ -140,13 +171,12 @@ void SourceUpdate::drop_unused() {
             return;
         }
         if (!stored.damage.empty()) return;
-        for (const Origin* origin : origins_with_copies(stored.manifest)) {
-            for (const auto& [name, hash] : origin->files) used.insert(copy_name(name, hash));
-        }
+        add_copy_names(stored, used);
     }
     for (const std::string& file : golden_files(copies)) {
-        const bool is_copy = file == hashed_name(from_hex(file), file);
-        if (is_copy ? !used.contains(file) : file == attributes_file && used.empty()) {
+        const bool is_due = all || used.empty() || edited.contains(file.substr(0, path_digits));
+        if (is_copy_name(file) ? is_due && !used.contains(file)
+                               : file == attributes_file && used.empty()) {
             changes.remove(copies, file);
         }
     }

@@ -101,13 +101,14 @@ StoredManifest load_manifest(const GoldenFolder& goldens) {
     for (const std::string& group : stored_groups(goldens)) {
         const Path path = find_golden(goldens, group_file(group)).value_or(group_file(group));
         try {
-            parse_manifest(read_file(path), path.string(), group, stored.manifest);
+            stored.groups[group] = parse_manifest(read_file(path), path.string());
         } catch (const Damaged& error) {
             // The others are still read, since one may be of a kind that must not be replaced.
             if (stored.damage.empty()) stored.damage = placed_text(error);
         }
     }
-    if (!stored.damage.empty()) stored.manifest = {};
+    if (!stored.damage.empty()) stored.groups.clear();
+    stored.manifest = current_goldens(stored.groups);
     return stored;
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/files.h"
-#include "golden/store/manifest.h"
+#include "golden/store/versions.h"
 
 namespace voxrender {
 
@@ -30,11 +30,12 @@ struct GoldenFolder {
 // The names of its files, in order.
 [[nodiscard]] std::vector<std::string> golden_files(const GoldenFolder& goldens);
 
-// The groups that have a file in it: see manifest.h.
+// The groups that have a file in it: see versions.h.
 [[nodiscard]] std::vector<std::string> stored_groups(const GoldenFolder& goldens);
 
 struct StoredManifest {
-    Manifest manifest;   // Empty when it is absent or damaged.
+    Manifests groups;    // None when one is damaged.
+    Manifest manifest;   // Their current goldens.
     std::string damage;  // Why it could not be read.
 };
 

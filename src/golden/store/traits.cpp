@@ -39,6 +39,15 @@ std::string_view value_of(const Hashes& hashes, const std::string& key) {
     return found == hashes.end() ? std::string_view() : found->second;
 }
 
+std::vector<std::string> differing_keys(const Hashes& first, const Hashes& second) {
+    Hashes differing;
+    std::ranges::set_symmetric_difference(first, second, std::inserter(differing, differing.end()));
+    std::vector<std::string> keys;
+    keys.reserve(differing.size());
+    for (const auto& [key, value] : differing) keys.push_back(key);
+    return keys;
+}
+
 bool setting_changed(const Traits& before, const Traits& after, const std::string& key) {
     const std::string_view old_value = value_of(*before[setup_aspect], key);
     const std::string_view new_value = value_of(*after[setup_aspect], key);

@@ -42,14 +42,14 @@ struct Origin {
     std::string job;                // Its table in the suite, as JSON.
     std::vector<std::string> each;  // The match of each `each`.
     Hashes files;                   // The models that it shows, and the tables that it read.
-    std::string group;              // Alike for cells that show the same models: see manifest.h.
+    std::string lead;               // Its first `each` match, or else the job's first model.
     std::string assets;             // The folder that its defaults came from, if any.
 
     [[nodiscard]] bool known() const { return !job.empty(); }
     bool operator==(const Origin&) const = default;
     bool operator<(const Origin& other) const {
-        return std::tie(group, files, each, assets, job) <
-               std::tie(other.group, other.files, other.each, other.assets, other.job);
+        return std::tie(lead, files, each, assets, job) <
+               std::tie(other.lead, other.files, other.each, other.assets, other.job);
     }
 };
 
@@ -67,6 +67,9 @@ struct Explanation {
 
 // Empty when it is absent.
 [[nodiscard]] std::string_view value_of(const Hashes& hashes, const std::string& key);
+
+// The keys that one lacks, or for which they differ.
+[[nodiscard]] std::vector<std::string> differing_keys(const Hashes& first, const Hashes& second);
 
 // Whether both have the setting, and differ in it. One that only a side has was not in use on the
 // other, or came with a later release.

@@ -143,29 +143,36 @@ Hashes cell_settings(const CameraOptions& job, const Cell& cell, Rect window) {
     return setup;
 }
 
+std::vector<std::string> each_names(const Suite& suite, const JobOptions& part) {
+    std::vector<std::string> names;
+    names.reserve(part.subject.each.size());
+    for (const EachPattern& each : part.subject.each)
+        names.push_back(input_name(suite, each.match));
+    return names;
+}
+
 // Gives the cells of one character their origins, and adds what it read to the job's inputs.
 void trace_origins(const Suite& suite, const SuiteJob& job, const JobOptions& part,
                    const Plan& plan, std::span<TestedCell> cells, TestedJob& tested) {
     const auto add_input = [&](Hashes& files, const Path& file) {
         const auto [input, is_new] = tested.inputs.try_emplace(input_name(suite, file));
         if (is_new) input->second = to_hex(file_digest(file));
+        if (is_new) tested.paths[input->first] = file;
         files.insert(*input);
     };
     Hashes read;
     for (const Path& file : plan.files) add_input(read, file);
     Origin common{.job = job.table};
     for (const Path& table : plan.tables) add_input(common.files, table);
-    for (const EachPattern& each : part.subject.each) {
-        common.each.push_back(input_name(suite, each.match));
-    }
+    common.each = each_names(suite, part);
+    common.lead = common.each.empty() ? input_name(suite, plan.first.files[0]) : common.each[0];
     if (const auto assets = assets_folder(plan.first.files[0], plan.first.dress)) {
         common.assets = input_name(suite, *assets / "");
     }
     if (!plan.first.palette.empty()) tested.palettes.insert(input_name(suite, plan.first.palette));
     const Path& poses = plan.first.moves.table;
     if (!poses.empty()) tested.pose_tables.insert(input_name(suite, poses));
-    Hashes named;
-    for (const Path& file : part.subject.character.files) add_input(named, file);
+    for (const Path& file : part.subject.character.files) add_input(read, file);
 
     std::map<const std::vector<Path>*, std::shared_ptr<const Origin>> origins;
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -173,14 +180,7 @@ void trace_origins(const Suite& suite, const SuiteJob& job, const JobOptions& pa
         std::shared_ptr<const Origin>& known = origins[&files];
         if (!known) {
             Origin origin = common;
-            Hashes shown;
-            for (const Path& file : files) add_input(shown, file);
-            std::vector<std::string> models = origin.each;
-            for (const auto& [name, hash] : shown) {
-                if (!contains(origin.each, name)) models.push_back(name);
-            }
-            if (!origin.each.empty() || shown != named) origin.group = group_name(models);
-            origin.files.merge(shown);
+            for (const Path& file : files) add_input(origin.files, file);
             known = std::make_shared<const Origin>(std::move(origin));
         }
         cells[i].origin = known;
@@ -197,6 +197,20 @@ void require_distinct_names(std::span<const TestedCell> cells) {
 
 }  // namespace
 
+bool TestedJob::may_make(const std::string& cell) const {
+    // A cell's name starts with its `each` files, which the suite may spell in its own way.
+    return std::ranges::any_of(broken, [&](const BrokenPart& part) {
+        return std::ranges::all_of(part.each, [&](const std::string& file) {
+            return ('/' + cell).find('/' + Path(file).filename().string() + '/') !=
+                   std::string::npos;
+        });
+    });
+}
+
+void TestedJob::require_whole() const {
+    if (!broken.empty()) std::rethrow_exception(broken[0].failure);
+}
+
 TestedJob plan_tested_job(const Suite& suite, const SuiteJob& job, const Manifest& approved,
                           const Reporter& reporter) {
     JobOptions options = job.options;
@@ -208,9 +222,14 @@ TestedJob plan_tested_job(const Suite& suite, const SuiteJob& job, const Manifes
         part.camera.must_focus &= options.camera.must_focus;
     }
     std::vector<Plan> plans(parts.size());
+    std::vector<BrokenPart> failures(parts.size());
     std::atomic<std::size_t> count = 0;
     for_each_index(parts.size(), [&](std::size_t i) {
-        plans[i] = plan_job(parts[i], cache, reporter);
+        try {
+            plans[i] = plan_job(parts[i], cache, reporter);
+        } catch (const Error& error) {
+            failures[i] = {each_names(suite, parts[i]), std::current_exception(), error};
+        }
         check_cell_count(double(count += plans[i].cells.size()));
     });
 
@@ -221,6 +240,7 @@ TestedJob plan_tested_job(const Suite& suite, const SuiteJob& job, const Manifes
     for (Plan& plan : plans)
         cells.push_back(frame_as_approved(plan, approved, options_hash, whole));
     for_each_index(plans.size(), [&](std::size_t i) {
+        if (failures[i].failure) return;
         std::vector<Traits> traits = fingerprint(plans[i], options_hash, [&](std::size_t cell) {
             return cell_settings(options.camera, plans[i].cells[cell], cells[i][cell].window);
         });
@@ -229,8 +249,13 @@ TestedJob plan_tested_job(const Suite& suite, const SuiteJob& job, const Manifes
         }
     });
 
-    TestedJob tested{plans.front().settings};
+    TestedJob tested;
     for (std::size_t i = 0; i < plans.size(); ++i) {
+        if (failures[i].failure) {
+            tested.broken.push_back(std::move(failures[i]));
+            continue;
+        }
+        if (tested.inputs.empty()) tested.settings = plans[i].settings;
         trace_origins(suite, job, parts[i], plans[i], cells[i], tested);
     }
     tested.cells.reserve(count);

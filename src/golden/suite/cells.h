@@ -2,6 +2,7 @@
 // golden was, so that no cell depends on another.
 #pragma once
 
+#include <exception>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,12 +20,25 @@ struct TestedCell {
     std::shared_ptr<const Origin> origin;
 };
 
+// A character of a job that could not be planned. The job's others go on.
+struct BrokenPart {
+    std::vector<std::string> each;  // As an Origin has it.
+    std::exception_ptr failure;
+    Diagnostic error;
+};
+
 struct TestedJob {
     RenderSettings settings;  // But for the window.
     Hashes inputs;            // Of each file that was read, by its path from the suite's folder.
-    std::set<std::string> palettes;  // Among the inputs.
+    std::map<std::string, Path> paths;  // Of the inputs, whose names may not spell them.
+    std::set<std::string> palettes;     // Among the inputs.
     std::set<std::string> pose_tables;
     std::vector<TestedCell> cells;
+    std::vector<BrokenPart> broken;
+
+    // Whether a broken part may be what made this golden.
+    [[nodiscard]] bool may_make(const std::string& cell) const;
+    void require_whole() const;  // Throws the first broken part's failure.
 };
 
 [[nodiscard]] TestedJob plan_tested_job(const Suite& suite, const SuiteJob& job,

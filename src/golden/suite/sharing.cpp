@@ -112,7 +112,9 @@ std::multimap<std::string, SharedCell> shared_cells(const std::vector<Sharer>& s
     std::multimap<std::string, SharedCell> cells;
     for (const auto [suite, job] : sharers) {
         try {
-            for (TestedCell& cell : plan_tested_job(*suite, *job, manifest, {}).cells) {
+            TestedJob planned = plan_tested_job(*suite, *job, manifest, {});
+            planned.require_whole();
+            for (TestedCell& cell : planned.cells) {
                 cells.emplace(std::move(cell.name), SharedCell{suite->file, cell.traits});
             }
         } catch (const Error& error) {
