@@ -6,7 +6,7 @@ import tomllib
 
 import numpy
 from harness import BODY, CommandTest
-from vox_writer import grid, scene, vox_file
+from vox_writer import grid, palette, scene, vox_file
 
 # Each part's first cell and size, and so its colour. It faces -Y, so its right is at low X.
 PERSON = {
@@ -41,16 +41,71 @@ def objects(rename):
                   for name, voxels in parts().items()])
 
 
+def small_person(*extras):
+    """14 tall with a large head and hair to the waist, and slanting arms. It faces -Y."""
+    colors = {1: "#ffcc99", 2: "#101010", 3: "#ffcc00", 4: "#2050c0", 5: "#808890"}
+    voxels = (box((4, 2, 7), (8, 6, 7), 3) + box((3, 6, 3), (10, 2, 4), 3)
+              + box((6, 2, 7), (4, 1, 3), 1) + [(6, 2, 8, 2), (9, 2, 8, 2)]
+              + box((6, 3, 3), (4, 3, 4), 4) + box((6, 4, 0), (1, 1, 3), 4)
+              + box((9, 4, 0), (1, 1, 3), 4)
+              + [(x, 4, z, slot) for out, z, slot in ((0, 5, 4), (1, 4, 4), (2, 3, 1))
+                 for x in (5 - out, 10 + out)])
+    return vox_file(grid((16, 8, 16), voxels + sum(extras, [])), palette(colors))
+
+
 class AnyCharacterTest(CommandTest):
     def guess(self, *arguments):
         return tomllib.loads(self.voxrender("rig", *arguments).stdout)
 
     def test_one_piece_is_cut_at_its_neck_shoulders_and_hips(self):
         roles = self.guess(self.write("a.vox", one_piece()))["role"]
-        self.assertEqual(roles["torso"]["cut"], [[-4, -3, -2], [3, 2, 5]])
+        self.assertEqual(roles["torso"]["cut"], [[-4, -2, -2], [3, 1, 5]])
         self.assertEqual(roles["head"]["pivot"], [0, 0, 6])
         self.assertEqual(roles["right_arm"]["pivot"], [-5, 0, 5])
         self.assertEqual(roles["left_shin"]["cut"], [[1, -1, -12], [3, 1, -8]])
+
+    def owners(self, *arguments):
+        """By part: its area from the front, in voxels."""
+        self.voxrender("export", "model", *arguments, "--pose", "rest", "-o", "a.gltf")
+        names = [mesh["name"].split("_mesh")[0]
+                 for mesh in json.loads((self.folder / "a.gltf").read_text())["meshes"]]
+        return {name: (self.render(*arguments, "--only", name, "--view", "front", *FLAT)[:, :, 3]
+                       > 0).sum() // 4 for name in names}
+
+    def test_long_hair_goes_with_the_head_and_a_spear_with_the_hand(self):
+        self.write("a.vox", small_person(box((2, 4, 0), (1, 1, 16), 5)))
+        guess = self.guess("a.vox")
+        self.assertEqual((guess["front"], guess["role"]["head"]["pivot"][2]), ("-y", -1))
+        areas = self.owners("a.vox", "--rig", "auto")
+        self.assertEqual([areas[name] for name in ("head", "torso", "right_arm", "left_arm")],
+                         [8 * 7 + 10 * 4, 4 * 4, 3 + 16, 3])
+        # The spear stays upright, though arms hang in every pose but the rest.
+        seen = self.render("a.vox", "--clip", "idle", "--frames", 1, "--only", "right_arm",
+                           "--view", "front", *FLAT)
+        self.assertGreater(seen[:, :, 3].any(axis=1).sum(), 2 * 15)
+
+    def test_a_face_makes_a_person_of_a_robe_and_the_doubt_is_said(self):
+        self.write("a.vox", small_person(box((5, 2, 0), (6, 5, 3), 4)))
+        self.assertIn("its hips are a guess", self.voxrender("rig", "a.vox").stderr)
+
+    def test_a_cut_takes_from_an_earlier_part_and_no_voxel_is_in_two(self):
+        self.write("a.vox", objects(str))
+        neck = "cut = [[-9, -9, 6], [9, 9, 20]]"
+        for torso, head in (("object = [1, 2, 3]", neck),
+                            ("object = [1, 2, 3]", "object = 1, " + neck),
+                            ("object = [1, 2, 3], cut = [[-9, -9, -9], [9, 9, 20]]",
+                             "object = [1, 2], " + neck)):
+            self.write("r.toml", f"[role]\ntorso = {{ {torso} }}\nhead = {{ {head} }}\n"
+                                 "right_arm.object = 4\nleft_arm.object = 5\n"
+                                 "right_leg.object = 6\nleft_leg.object = 7\n")
+            self.assertEqual(self.owners("a.vox", "--rig", "r.toml")["torso"],
+                             8 * 8 + (2 if head.startswith("object = 1") else 0))
+
+    def test_a_rig_with_no_roles_cuts_too(self):
+        self.write("a.vox", vox_file(grid((4, 2, 6), box((0, 0, 0), (4, 2, 6), 1))))
+        self.write("r.toml", "[part]\nchest.object = 1\n"
+                             "lid = { cut = [[-2, -1, 1], [1, 0, 2]], pivot = 'bottom' }\n")
+        self.assertEqual(self.owners("a.vox", "--rig", "r.toml"), {"chest": 16, "lid": 8})
 
     def test_names_of_each_convention_give_roles(self):
         styles = [str, lambda name: "mixamorig:" + name,
@@ -89,6 +144,9 @@ class AnyCharacterTest(CommandTest):
         self.voxrender("rig", *(name + ".vox" for name in sizes), "-o", "rigs/a.toml")
         seen = self.render("torso.vox", "--rig", "rigs/a.toml", "--view", "front", *FLAT)
         self.assertEqual((seen[:, :, 3] > 0).sum(), 4 * (64 + 36 + 2 * 16 + 2 * 24))
+        seen = self.render(*(name + ".vox" for name in sizes), "--rig", "auto", "--front", "+x",
+                           "--view", "front", *FLAT)
+        self.assertEqual(seen[:, :, 3].any(axis=0).sum(), 2 * (4 + 2 * 2))
 
     def test_a_block_gets_no_legs_but_its_root_moves(self):
         self.write("a.vox", vox_file(grid((9, 9, 9), box((0, 0, 0), (9, 9, 9), 1))))

@@ -92,7 +92,7 @@ int run_rig(RigOptions options, const Reporter& reporter) {
     AssetCache cache;
     const auto files = load_files(character.files, {}, character.dress.read, cache, reporter);
     const std::string& name = files[0].model->name;
-    const RigGuess guess = guess_rig(files, character.dress.front_degrees);
+    const RigGuess guess = guess_rig(files, character.dress);
     if (!guess.refusal.empty()) throw Error(name, guess.refusal);
     for (const std::string& doubt : guess.doubts) warn(reporter, name, doubt);
 

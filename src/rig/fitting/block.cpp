@@ -34,8 +34,10 @@ FilledCells object_cells(const Part& object, const std::string& file) {
     limit_body({&object, 1}, file);
     const bool moved = object.rest != Transform(1.0);
     FilledCells cells;
+    cells.reserve(count_cells(object));
+    const glm::ivec3 corner = lattice_cell(object.lattice, glm::ivec3(0));
     const auto add = [&](glm::ivec3 cell, std::uint8_t slot) {
-        cell = lattice_cell(object.lattice, cell);
+        cell = object.lattice.axes * cell + corner;
         if (moved) cell = glm::floor(transform_point(object.rest, glm::dvec3(cell) + 0.5));
         cells.push_back({cell, slot});
     };
@@ -93,17 +95,51 @@ VoxelBlock make_block(const FilledCells& cells) {
     return block;
 }
 
-void fill_hollows(VoxelBlock& block) {
-    std::vector<std::uint8_t> known = block.slots;
-    std::vector<int> outside = {0};
-    const int count = static_cast<int>(known.size());
-    spread(outside, block.face_steps(), [&](int index) {
-        if (index < 0 || index >= count || known[index] != 0) return false;
-        known[index] = 1;
-        return true;
+VoxelBlock turned_block(const VoxelBlock& block, double degrees) {
+    const Lattice turn = quarter_turns(degrees);
+    VoxelBlock turned{box_around(moved_cells({{block.box.low}, {block.box.high - 1}}, turn))};
+    turned.size = turned.box.high - turned.box.low + 2;
+    turned.slots.resize(block.slots.size());
+    const int step = turn.axes[0].x + turn.axes[0].y * turned.size.x;
+    CellBox starts = block.box;
+    starts.high.x = starts.low.x + 1;
+    for_cells(starts, [&](glm::ivec3 start) {
+        const std::uint8_t* from = &block.slots[block.index(start)];
+        std::uint8_t* to = &turned.slots[turned.index(lattice_cell(turn, start))];
+        for (std::ptrdiff_t x = 0, width = block.size.x - 2; x < width; ++x) to[x * step] = from[x];
     });
-    for (int index = 1; index < count; ++index) {
-        if (known[index] == 0) block.slots[index] = block.slots[index - 1];
+    return turned;
+}
+
+void fill_hollows(VoxelBlock& block) {
+    // What lies before the first voxel of a row, or after its last, is outside.
+    std::vector<std::uint8_t> known = block.slots;
+    std::vector<int> gaps;
+    const auto is_filled = [](std::uint8_t slot) { return slot != 0; };
+    for (auto row = known.begin(); row != known.end(); row += block.size.x) {
+        const auto first = std::find_if(row, row + block.size.x, is_filled);
+        const auto last = std::find_if(std::reverse_iterator(row + block.size.x),
+                                       std::reverse_iterator(first), is_filled)
+                              .base();
+        std::fill(row, first, 1);
+        std::fill(last, row + block.size.x, 1);
+        for (auto gap = first; (gap = std::find(gap, last, 0)) != last; ++gap)
+            gaps.push_back(int(gap - known.begin()));
+    }
+    const std::vector<int> steps = block.face_steps();
+    std::vector<int> outside;
+    for (const int gap : gaps) {
+        const auto is_outside = [&](int step) {
+            return known[gap + step] != 0 && block.slots[gap + step] == 0;
+        };
+        if (std::ranges::none_of(steps, is_outside)) continue;
+        known[gap] = 1;
+        outside.push_back(gap);
+    }
+    spread(outside, steps, [&](int index) { return known[index] == 0 && (known[index] = 1) != 0; });
+    if (gaps.size() - outside.size() > max_body_voxels / 2) return;
+    for (const int gap : gaps) {
+        if (known[gap] == 0) block.slots[gap] = block.slots[gap - 1];
     }
 }
 

@@ -8,6 +8,16 @@
 namespace voxrender {
 
 using CellBox = Bounds<glm::ivec3>;  // `high` is one past the last cell.
+using CellBoxes = std::vector<CellBox>;
+
+template <class Visit>
+void for_cells(const CellBox& box, const Visit& visit) {
+    for (int z = box.low.z; z < box.high.z; ++z) {
+        for (int y = box.low.y; y < box.high.y; ++y) {
+            for (int x = box.low.x; x < box.high.x; ++x) visit(glm::ivec3(x, y, z));
+        }
+    }
+}
 
 struct FilledCell {
     glm::ivec3 at{0};
@@ -27,6 +37,16 @@ void limit_body(std::span<const Part> objects, const std::string& file);
 [[nodiscard]] inline bool box_holds(const CellBox& box, glm::ivec3 cell) {
     return cell.x >= box.low.x && cell.y >= box.low.y && cell.z >= box.low.z &&
            cell.x < box.high.x && cell.y < box.high.y && cell.z < box.high.z;
+}
+
+// Not empty, and yet with no cells, if they share none.
+[[nodiscard]] inline CellBox shared_box(const CellBox& one, const CellBox& other) {
+    const glm::ivec3 low = glm::max(one.low, other.low);
+    return {low, glm::max(low, glm::min(one.high, other.high))};
+}
+
+[[nodiscard]] inline bool boxes_overlap(const CellBox& one, const CellBox& other) {
+    return glm::all(glm::lessThan(glm::max(one.low, other.low), glm::min(one.high, other.high)));
 }
 
 // A turn about +Z by a multiple of 90 degrees.
@@ -63,7 +83,11 @@ struct VoxelBlock {
 // The last of a cell wins. Requires some cells, whose box fits a block.
 [[nodiscard]] VoxelBlock make_block(const FilledCells& cells);
 
-// Fills what cannot be seen from outside, so that a cut through a hollow model is closed.
+// About +Z by a multiple of 90 degrees.
+[[nodiscard]] VoxelBlock turned_block(const VoxelBlock& block, double degrees);
+
+// Fills what cannot be seen from outside, so that a cut through a hollow model is closed; unless
+// that is millions of voxels.
 void fill_hollows(VoxelBlock& block);
 
 // Adds to `found` all that can be reached from it. `enters` must accept an index only once.
@@ -74,6 +98,28 @@ void spread(std::vector<int>& found, const std::vector<int>& steps, const Enters
             if (const int index = found[next] + step; enters(index)) found.push_back(index);
         }
     }
+}
+
+// The voxels that `enters` accepts, and that are joined through such voxels to one in `start`.
+template <class Enters>
+[[nodiscard]] FilledCells joined_cells(const VoxelBlock& block, const CellBox& start,
+                                       const std::vector<int>& steps, const Enters& enters) {
+    std::vector<std::uint8_t> unseen = block.slots;
+    FilledCells cells;
+    const auto takes = [&](int index) {
+        if (unseen[index] == 0) return false;
+        unseen[index] = 0;
+        const glm::ivec3 cell = block.cell(index);
+        if (!enters(cell)) return false;
+        cells.push_back({cell, block.slots[index]});
+        return true;
+    };
+    std::vector<int> found;
+    for_cells(start, [&](glm::ivec3 cell) {
+        if (block.at(cell) != 0 && takes(block.index(cell))) found.push_back(block.index(cell));
+    });
+    spread(found, steps, takes);
+    return cells;
 }
 
 }  // namespace voxrender

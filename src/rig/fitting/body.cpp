@@ -30,7 +30,7 @@ std::shared_ptr<const Rig> guessed_rig(const Loader& loader, std::vector<LoadedM
     const auto body = find_body(files, nullptr);
     if (body == files.end() || suits_built_in_rig(*body)) return nullptr;
     files.erase(files.begin(), body);
-    const RigGuess guess = guess_rig(files, loader.options.front_degrees);
+    const RigGuess guess = guess_rig(files, loader.options);
     const std::string& name = files[0].model->name;
     if (!guess.refusal.empty()) {
         warn(loader.reporter, name, guess.refusal);

@@ -39,6 +39,7 @@ glm::dvec3 mean_of(const Centres& centres) {
 template <class Measure>
 Centres stretch_of(const Centres& centres, double from, double to, const Measure& measure) {
     std::vector<double> values;
+    values.reserve(centres.size());
     for (const glm::dvec3& centre : centres) values.push_back(measure(centre));
     const auto [least, most] = std::ranges::minmax(values);
     const double low = glm::mix(least, most, from);
@@ -59,13 +60,15 @@ Centres layers_of(const Centres& centres, double from, double to) {
 
 // The box of a usual layer, over the whole height: without a nose, a sash or a shoulder pad.
 Extent usual_box(const Centres& centres) {
-    std::map<double, Extent> layers;
-    for (const glm::dvec3& centre : centres) layers[centre.z].add({centre - 0.5, centre + 0.5});
     Extent box = around_centres(centres);
+    std::vector<Extent> layers(std::size_t(box.high.z - box.low.z));
+    for (const glm::dvec3& centre : centres)
+        layers[std::size_t(centre.z - box.low.z)].add({centre - 0.5, centre + 0.5});
+    std::erase_if(layers, std::mem_fn(&Extent::empty));
     for (int axis = 0; axis < 2; ++axis) {
         std::vector<double> lows;
         std::vector<double> highs;
-        for (const auto& [z, layer] : layers) {
+        for (const Extent& layer : layers) {
             lows.push_back(layer.low[axis]);
             highs.push_back(layer.high[axis]);
         }
@@ -208,6 +211,15 @@ struct Measuring {
         set_middle_joint(upper, to_quarters(hand));
     }
 
+    // An arm that holds an axe or a bow stays as it was modelled, or that would lie on the floor.
+    void keep_as_modelled(int upper) {
+        const Transform back = glm::affineInverse(hanging(roles[upper].joint));
+        for (glm::dvec3* point : {&limb_of(upper).end, &*part_of(upper + 1).pivot})
+            *point = transform_point(back, *point);
+        fit.as_modelled.turn.erase(roles[upper].joint);
+        for (const int role : {upper, upper + 1}) hung.erase(roles[role].joint);
+    }
+
     void measure_leg(int upper) {
         Limb& limb = limb_of(upper);
         if (centres[upper].empty()) {
@@ -281,6 +293,25 @@ struct Measuring {
     }
 };
 
+// Whether what hangs on to an arm is far larger than the arm.
+bool holds_a_prop(GatheredBody& body, int upper) {
+    CellBox core;
+    CellBox whole;
+    for (const int role : {upper, upper + 1}) {
+        core.add(box_around(body.cores[roles[role].joint]));
+        for (const LoadedModel& file : body.files) {
+            for (const Part& part : file.model->parts) {
+                if (part.name == roles[role].joint)
+                    whole.add(box_around(object_cells(part, file.model->name)));
+            }
+        }
+    }
+    const auto length = [](const CellBox& box) {
+        return glm::length(glm::dvec3(box.high - box.low));
+    };
+    return !core.empty() && !whole.empty() && length(whole) > 1.6 * length(core);
+}
+
 // A forearm with no arm above it is the arm.
 void close_up_limbs(GatheredBody& body, std::map<std::string, std::string>& renamed) {
     for (const auto& uppers : {arm_roles, leg_roles}) {
@@ -305,12 +336,16 @@ std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body, const Pla
 
     Measuring measuring{*load_rig(""), reporter, rig, {}, from_files};
     for (std::size_t role = 0; role < roles.size(); ++role) {
+        measuring.centres[role].reserve(body.cores[roles[role].joint].size());
         for (const FilledCell& cell : moved_cells(body.cores[roles[role].joint], to_rig))
             measuring.centres[role].push_back(glm::dvec3(cell.at) + 0.5);
     }
     measuring.torso = usual_box(measuring.centres[torso_role]);
     measuring.measure_arm(arm_roles[0], 1);
     measuring.measure_arm(arm_roles[1], -1);
+    for (const int arm : arm_roles) {
+        if (holds_a_prop(body, arm)) measuring.keep_as_modelled(arm);
+    }
     for (const int leg : leg_roles) measuring.measure_leg(leg);
     measuring.measure_trunk();
     measuring.place_the_rest();

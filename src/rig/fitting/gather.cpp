@@ -23,44 +23,96 @@ struct SourceObject {
     bool is_cut = false;
 };
 
+// A part that is cut, and the objects that it is cut from.
+struct Cutter {
+    Owner owner = 0;
+    Places from;
+};
+
+CellBox whole_cells(const Extent& cut) {
+    return {glm::ceil(cut.low), glm::floor(cut.high)};
+}
+
 // The voxels of the objects that some parts are cut from, and whose each is.
 struct Cutting {
     const Rig& rig;
     VoxelBlock block;
     std::vector<Owner> owners;
+    std::vector<std::uint32_t> sources;  // The object that each cell is from.
 
     [[nodiscard]] Owner owner_named(const std::string& name) const {
         return index_named(rig.parts, name) + 1;
     }
 
-    void claim(Owner owner, const Extent& cut) {
-        const glm::ivec3 low = glm::max(glm::ivec3(glm::ceil(cut.low)), block.box.low);
-        const glm::ivec3 high = glm::min(glm::ivec3(glm::floor(cut.high)), block.box.high);
-        for (int z = low.z; z < high.z; ++z) {
-            for (int y = low.y; y < high.y; ++y) {
-                for (int x = low.x; x < high.x; ++x) {
-                    const int index = block.index({x, y, z});
-                    if (block.slots[index] != 0) owners[index] = owner;
-                }
+    void claim(const Cutter& cutter, const Extent& cut, std::size_t object_count) {
+        std::vector<bool> allowed(object_count);
+        for (const std::size_t place : cutter.from) allowed[place] = true;
+        for_cells(shared_box(whole_cells(cut), block.box), [&](glm::ivec3 cell) {
+            const int index = block.index(cell);
+            if (block.slots[index] != 0 && allowed[sources[index]])
+                owners[index] = std::max(owners[index], cutter.owner);
+        });
+    }
+
+    // What goes on from the head in one colour is its hair, whatever else that touches.
+    void let_down_hair() {
+        const Owner head = owner_named(roles[head_role].joint);
+        const std::vector<int> steps = block.corner_steps();
+        std::vector<int> found;
+        for (int index = 0; index < std::ssize(owners); ++index) {
+            const auto is_hair = [&](int step) {
+                return owners[index + step] == head &&
+                       block.slots[index + step] == block.slots[index];
+            };
+            if (block.slots[index] == 0 || owners[index] != 0 ||
+                std::ranges::none_of(steps, is_hair))
+                continue;
+            owners[index] = head;
+            found.push_back(index);
+        }
+        for (std::size_t next = 0; next < found.size(); ++next) {
+            for (const int step : steps) {
+                const int index = found[next] + step;
+                if (owners[index] != 0 || block.slots[index] != block.slots[found[next]]) continue;
+                owners[index] = head;
+                found.push_back(index);
             }
         }
     }
 
-    // What touches both legs is a skirt.
-    [[nodiscard]] Owner most_touched(const std::map<Owner, int>& touches) const {
-        const auto touched = [&](int role) {
-            return touches.contains(owner_named(roles[role].joint)) ||
-                   touches.contains(owner_named(roles[role + 1].joint));
+    // What touches both legs is a skirt. What comes down to a hand may brush the hair, and so
+    // may a staff that stands beside one.
+    [[nodiscard]] Owner most_touched(std::map<Owner, int> touches, glm::ivec3 lowest,
+                                     const std::map<Owner, CellBox>& cores) const {
+        const auto touched_down_to = [&](int upper) {
+            std::optional<int> end;
+            for (const int role : {upper, upper + 1}) {
+                const Owner owner = owner_named(roles[role].joint);
+                if (touches.contains(owner)) end = cores.at(owner).low.z;
+            }
+            return end;
         };
-        if (rig.has_roles && std::ranges::all_of(leg_roles, touched))
+        const auto is_held = [&](int arm) { return touched_down_to(arm) >= lowest.z; };
+        if (rig.has_roles && touched_down_to(leg_roles[0]) && touched_down_to(leg_roles[1]))
             return owner_named(roles[torso_role].joint);
+        const Owner head = owner_named(roles[head_role].joint);
+        if (rig.has_roles && std::ranges::any_of(arm_roles, is_held)) touches.erase(head);
+        const bool stands =
+            lowest.z == block.box.low.z && touches.size() == 1 && touches.contains(head);
+        for (const int arm : arm_roles) {
+            const auto core = cores.find(owner_named(roles[arm].joint));
+            if (!stands || !rig.has_roles || core == cores.end()) continue;
+            const glm::ivec2 apart(glm::clamp(lowest, core->second.low, core->second.high - 1) -
+                                   lowest);
+            if (std::abs(apart.x) + std::abs(apart.y) <= 3) return core->first;
+        }
         return std::ranges::max_element(touches, {}, [](auto& touch) { return touch.second; })
             ->first;
     }
 
     // Each lump outside the cuts goes whole to the part that it touches most: an axe to the hand.
     template <class Nearest>
-    void share_out_lumps(const Nearest& nearest) {
+    void share_out_lumps(const std::map<Owner, CellBox>& cores, const Nearest& nearest) {
         constexpr Owner pending = 0xffff;
         const std::vector<int> steps = block.corner_steps();
         for (int first = 0; first < std::ssize(owners); ++first) {
@@ -74,18 +126,26 @@ struct Cutting {
                 return owners[index] == 0 && (owners[index] = pending) != 0;
             });
             const glm::ivec3 cell = block.cell(first);
-            const Owner owner =
-                touches.empty() ? nearest(CellBox{cell, cell + 1}) : most_touched(touches);
+            const Owner owner = touches.empty() ? nearest(CellBox{cell, cell + 1})
+                                                : most_touched(touches, cell, cores);
             for (const int index : lump) owners[index] = owner;
         }
     }
 
     [[nodiscard]] std::map<Owner, FilledCells> cells_by_owner() const {
-        std::map<Owner, FilledCells> cells;
-        for (int index = 0; index < std::ssize(owners); ++index) {
-            if (owners[index] != 0)
-                cells[owners[index]].push_back({block.cell(index), block.slots[index]});
+        std::vector<std::size_t> counts(rig.parts.size() + 1);
+        for (const Owner owner : owners) {
+            if (owner != 0) ++counts[owner];
         }
+        std::map<Owner, FilledCells> cells;
+        std::vector<FilledCells*> lists(counts.size());
+        for (std::size_t owner = 1; owner < counts.size(); ++owner) {
+            if (counts[owner] > 0) (lists[owner] = &cells[owner])->reserve(counts[owner]);
+        }
+        for_cells(block.box, [&](glm::ivec3 cell) {
+            const int index = block.index(cell);
+            if (owners[index] != 0) lists[owners[index]]->push_back({cell, block.slots[index]});
+        });
         return cells;
     }
 
@@ -177,15 +237,12 @@ struct Gathering {
             opened.try_emplace(fmt::format("{} {} {} {} {}", source.file.string(), source.offset.x,
                                            source.offset.y, source.offset.z, source.mirror));
         if (!is_new) return places->second;
-        Lattice move{.offset = source.offset};
-        const int across = cos_degrees(rig.front_degrees) != 0 ? 0 : 1;
-        if (source.mirror) move.axes[across][across] = -1;
         const auto files =
             load_files({source.file}, {}, loader.options.read, loader.cache, loader.reporter);
-        return places->second = open(files[0], move);
+        return places->second = open(files[0], source_move(source, rig.front_degrees));
     }
 
-    // Empty for a cut from whatever no other part takes.
+    // Empty for a cut from any object.
     Places chosen_by(const RigPart& part) {
         const PartSource source = part.source.value_or(PartSource{.objects = {part.name}});
         const Places& among = objects_for(source);
@@ -231,15 +288,16 @@ struct Gathering {
         return boxes.empty() ? 1 : std::ranges::max_element(boxes, {}, closeness)->first;
     }
 
-    void cut(Places from, const std::vector<Owner>& cutters) {
-        const Place& where = rig.parts[cutters[0] - 1].source->where;
+    // Each cell starts as the part's that has the whole of its object.
+    [[nodiscard]] Cutting lay_out(Places from, const Place& where) const {
         if (!from.empty() && file_of(from[0]).earlier_wins) std::ranges::reverse(from);
         FilledCells cells;
+        Places ends;
         for (const std::size_t place : from) {
             const Part& part = objects[place].part;
             if (!part.grid) throw Error(where, "only voxels can be cut, and this model has none");
             append(cells, object_cells(part, file_of(place).name));
-            objects[place].is_cut = true;
+            ends.push_back(cells.size());
         }
         if (cells.empty()) throw Error(where, "there is nothing left to cut this part from");
         if (!fits_a_block(box_around(cells))) {
@@ -251,18 +309,36 @@ struct Gathering {
         const auto is_glass = [&](FilledCell cell) {
             return materials[cell.slot].transparency > 0;
         };
+        const std::vector<std::uint8_t> modelled = cutting.block.slots;
         if (std::ranges::none_of(cells, is_glass)) fill_hollows(cutting.block);
-        cutting.owners.resize(cutting.block.slots.size());
-        for (const Owner owner : cutters) {
-            for (const Extent& box : rig.parts[owner - 1].source->cuts) cutting.claim(owner, box);
+        cutting.sources.resize(modelled.size());
+        for (std::size_t i = 0, object = 0; i < cells.size(); ++i) {
+            while (i == ends[object]) ++object;
+            cutting.sources[cutting.block.index(cells[i].at)] = from[object];
+        }
+        cutting.owners.resize(modelled.size());
+        for (std::size_t index = 0; index < modelled.size(); ++index) {
+            if (cutting.block.slots[index] == 0) continue;
+            if (modelled[index] == 0) cutting.sources[index] = cutting.sources[index - 1];
+            cutting.owners[index] = objects[cutting.sources[index]].owner;
+        }
+        return cutting;
+    }
+
+    void cut(const Places& from, const std::vector<Cutter>& cutters) {
+        Cutting cutting = lay_out(from, rig.parts[cutters[0].owner - 1].source->where);
+        for (const Cutter& cutter : cutters) {
+            for (const Extent& box : rig.parts[cutter.owner - 1].source->cuts)
+                cutting.claim(cutter, box, objects.size());
         }
         for (const auto& [owner, core] : cutting.cells_by_owner()) add_core(owner, core);
-        for (const Owner owner : cutters) {
+        for (const auto& [owner, objects_cut] : cutters) {
             if (boxes.contains(owner)) continue;
             warn(loader.reporter, rig.parts[owner - 1].source->where,
                  "the cut holds no voxel; voxrender info gives each object's box");
         }
-        cutting.share_out_lumps([&](const CellBox& box) { return nearest(box); });
+        if (rig.has_roles) cutting.let_down_hair();
+        cutting.share_out_lumps(boxes, [&](const CellBox& box) { return nearest(box); });
         const SourceObject first = objects[from[0]];
         for (auto& [owner, own] : cutting.cells_by_owner()) {
             if (const Owner above = cutting.capped_by(owner)) cutting.add_cap(own, above);
@@ -270,34 +346,63 @@ struct Gathering {
         }
     }
 
+    [[nodiscard]] CellBox box_of(std::size_t place) const {
+        return box_around(object_cells(objects[place].part, file_of(place).name));
+    }
+
+    // All that no part has whole, and what an earlier part has within the cut.
+    Places any_for(Owner owner) {
+        Places places = opened[""];
+        std::erase_if(places, [&](std::size_t place) {
+            const SourceObject& object = objects[place];
+            const auto is_within = [&](const Extent& cut) {
+                return boxes_overlap(whole_cells(cut), box_of(place));
+            };
+            return object.part.empty || object.owner > owner ||
+                   (object.owner != 0 &&
+                    std::ranges::none_of(rig.parts[owner - 1].source->cuts, is_within));
+        });
+        return places;
+    }
+
     void share_out() {
-        std::map<Places, std::vector<Owner>> cuts;
+        std::vector<Cutter> cutters;
         for (std::size_t i = 0; i < rig.parts.size(); ++i) {
             const RigPart& part = rig.parts[i];
             const Places chosen = chosen_by(part);
             if (part.source && !part.source->cuts.empty()) {
-                cuts[chosen].push_back(i + 1);
+                cutters.push_back({Owner(i + 1), chosen});
             } else {
                 for (const std::size_t place : chosen) objects[place].owner = i + 1;
             }
         }
+        // Parts that share an object are cut together.
+        std::map<std::set<std::size_t>, std::vector<Cutter>> cuts;
+        for (Cutter& cutter : cutters) {
+            if (cutter.from.empty()) cutter.from = any_for(cutter.owner);
+            std::set<std::size_t> from(cutter.from.begin(), cutter.from.end());
+            std::vector<Cutter> together;
+            std::erase_if(cuts, [&](const auto& other) {
+                if (std::ranges::none_of(other.first,
+                                         [&](auto place) { return from.contains(place); }))
+                    return false;
+                from.insert(other.first.begin(), other.first.end());
+                append(together, other.second);
+                return true;
+            });
+            together.push_back(cutter);
+            cuts[from] = together;
+            for (const std::size_t place : cutter.from) objects[place].is_cut = true;
+        }
         for (std::size_t place = 0; place < objects.size(); ++place) {
-            if (const Owner owner = objects[place].owner)
+            if (const Owner owner = objects[place].owner; owner != 0 && !objects[place].is_cut)
                 add_core(owner, object_cells(objects[place].part, file_of(place).name));
         }
-        for (const auto& [from, cutters] : cuts) {
-            if (!from.empty()) cut(from, cutters);
-        }
-        const auto is_taken = [&](std::size_t place) {
-            return objects[place].owner != 0 || objects[place].is_cut || objects[place].part.empty;
-        };
-        Places left = opened[""];
-        std::erase_if(left, is_taken);
-        if (cuts.contains({})) cut(left, cuts[{}]);
+        for (const auto& [from, together] : cuts) cut({from.begin(), from.end()}, together);
         for (std::size_t place = 0; place < objects.size(); ++place) {
-            if (is_taken(place)) continue;
-            const CellBox box = box_around(object_cells(objects[place].part, file_of(place).name));
-            if (!box.empty()) objects[place].owner = nearest(box);
+            if (objects[place].owner != 0 || objects[place].is_cut) continue;
+            if (const CellBox box = box_of(place); !box.empty())
+                objects[place].owner = nearest(box);
         }
     }
 
@@ -337,6 +442,13 @@ Names object_names(const Model& file, const Part& object) {
     std::erase(names, "");
     for (std::string& name : names) name = composed(name);
     return names;
+}
+
+Lattice source_move(const PartSource& source, double front_degrees) {
+    Lattice move{.offset = source.offset};
+    const int across = cos_degrees(front_degrees) != 0 ? 0 : 1;
+    if (source.mirror) move.axes[across][across] = -1;
+    return move;
 }
 
 GatheredBody gather_body(const Loader& loader, const Rig& rig, const LoadedModel* body) {

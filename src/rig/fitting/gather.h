@@ -18,6 +18,9 @@ struct GatheredBody {
 // Its part_names, and its joint's.
 [[nodiscard]] Names object_names(const Model& file, const Part& object);
 
+// From a part's own file to its place in a character that faces that way.
+[[nodiscard]] Lattice source_move(const PartSource& source, double front_degrees);
+
 // `body` has the parts that name no file, and may be null. Every voxel ends up in some part.
 [[nodiscard]] GatheredBody gather_body(const Loader& loader, const Rig& rig,
                                        const LoadedModel* body);

@@ -17,7 +17,7 @@ struct RigGuess {
 
 // Of the first file; and of the others too, if they and it are named after parts of a body.
 [[nodiscard]] RigGuess guess_rig(const std::vector<LoadedModel>& files,
-                                 std::optional<double> front_degrees);
+                                 const DressOptions& options);
 
 // A rig file for `folder`, with whichever `pivots` there are, by joint.
 [[nodiscard]] std::string guess_text(const RigGuess& guess, const Path& folder,

@@ -25,10 +25,11 @@ Names source_keys(const PartSource& source, const Path& folder) {
     for (const int number : source.numbers) objects.push_back(fmt::to_string(number));
     if (objects.size() == 1) keys.push_back("object = " + objects[0]);
     if (objects.size() > 1) keys.push_back("object = [" + join(objects) + "]");
-    for (const Extent& cut : source.cuts) {
-        keys.push_back(
-            fmt::format("cut = [{}, {}]", point_text(cut.low), point_text(cut.high - 1.0)));
-    }
+    Names cuts;
+    for (const Extent& cut : source.cuts)
+        cuts.push_back(fmt::format("[{}, {}]", point_text(cut.low), point_text(cut.high - 1.0)));
+    if (cuts.size() == 1) keys.push_back("cut = " + cuts[0]);
+    if (cuts.size() > 1) keys.push_back("cut = [" + join(cuts) + "]");
     return keys;
 }
 

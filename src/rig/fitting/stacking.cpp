@@ -9,17 +9,18 @@ namespace {
 struct PartFile {
     PartSource source;
     Bone bone;
-    CellBox box;  // Once it is mirrored.
+    CellBox box;  // Once it is mirrored, and turned to face -Y.
 };
 
-std::vector<PartFile> name_part_files(const std::vector<LoadedModel>& files, const Names& stems) {
+std::vector<PartFile> name_part_files(const std::vector<LoadedModel>& files, const Names& stems,
+                                      const Lattice& to_front, int frame) {
     const std::vector<std::optional<Bone>> as_named = name_bones(stems);
     Names names;
     std::vector<PartFile> parts;
     for (std::size_t i = 0; i < files.size(); ++i) {
         CellBox box;
-        for (const Part& object : numbered_objects(*files[i].model, 0))
-            box.add(box_around(object_cells(object, files[i].model->name)));
+        for (const Part& object : numbered_objects(*files[i].model, frame))
+            box.add(box_around(moved_cells(object_cells(object, files[i].model->name), to_front)));
         if (box.empty()) continue;
         names.push_back(as_named[i] ? stems[i] : stems[i] + " right");
         parts.push_back({{.objects = {names.back()}, .file = files[i].path}, {}, box});
@@ -81,10 +82,11 @@ void stack_parts(std::vector<PartFile>& parts) {
 
 }  // namespace
 
-std::vector<PartSource> place_part_files(const std::vector<LoadedModel>& files,
-                                         const Names& stems) {
+std::vector<PartSource> place_part_files(const std::vector<LoadedModel>& files, const Names& stems,
+                                         double front_degrees, int frame) {
     if (files.size() < 2) return {};
-    std::vector<PartFile> parts = name_part_files(files, stems);
+    std::vector<PartFile> parts =
+        name_part_files(files, stems, quarter_turns(front_degrees - 180), frame);
     const auto is_part = [&](const LoadedModel& file) {
         return std::ranges::any_of(parts,
                                    [&](auto& part) { return part.source.file == file.path; });
@@ -94,7 +96,10 @@ std::vector<PartSource> place_part_files(const std::vector<LoadedModel>& files,
     if (lie_in_a_heap(parts)) stack_parts(parts);
     std::vector<PartSource> sources;
     sources.reserve(parts.size());
-    for (const PartFile& part : parts) sources.push_back(part.source);
+    for (PartFile& part : parts) {
+        part.source.offset = quarter_turns(180 - front_degrees).axes * part.source.offset;
+        sources.push_back(part.source);
+    }
     return sources;
 }
 
