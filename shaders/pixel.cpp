@@ -3,6 +3,7 @@
 #include "shaders/pixel.h"
 
 #include <algorithm>
+#include <climits>
 
 #include "shaders/look.h"
 #include "trace/nearby.h"
@@ -142,7 +143,7 @@ Rgba tinted(Rgba color, const Tint& tint) {
 }
 
 // Hue counts for much: a shade of the wrong lightness passes, and one of the wrong hue is a stain.
-int distance(Rgba first, Rgba second) {
+inline int distance(Rgba first, Rgba second) {
     const glm::ivec3 step = levels_of(first) - levels_of(second);
     const int light = (luma(first) - luma(second)) / 5;
     const int red = step.r - step.g;
@@ -157,10 +158,11 @@ Rgba next_shade(Rgba wanted, Rgba neighbour, int direction, std::span<const Rgba
     Rgba best = neighbour;
     int least = distance(wanted, neighbour) * (direction > 0 ? 1 : 2);
     for (const Rgba color : palette) {
-        if ((luma(color) - luma(neighbour)) * direction <= 0 || distance(wanted, color) >= least)
-            continue;
+        if ((luma(color) - luma(neighbour)) * direction <= 0) continue;
+        const int apart = distance(wanted, color);
+        if (apart >= least) continue;
         best = color;
-        least = distance(wanted, color);
+        least = apart;
     }
     return best;
 }
@@ -168,9 +170,15 @@ Rgba next_shade(Rgba wanted, Rgba neighbour, int direction, std::span<const Rgba
 }  // namespace
 
 Rgba nearest_color(Rgba color, std::span<const Rgba> palette) {
-    if (palette.empty()) return color;
-    return std::ranges::min(
-        palette, {}, [&](Rgba other) { return std::pair(distance(color, other), other != color); });
+    Rgba best = color;
+    int least = INT_MAX;
+    for (const Rgba other : palette) {
+        const int apart = distance(color, other);
+        if (apart >= least && other != color) continue;
+        best = other;
+        least = apart;
+    }
+    return best;
 }
 
 Shades shades_of(Rgba color, std::span<const Rgba> palette) {

@@ -1,55 +1,43 @@
 #include "image/bleed.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
-#include <utility>
+
+#include "core/parallel.h"
 
 namespace voxrender {
 
+// The nearest in its row, and then the nearest of those in its column.
 void bleed(Image& image) {
-    enum class State : std::uint8_t { blank, queued, colored };
-    std::vector<State> states(image.pixels.size());
-    const auto each_neighbour = [&](int index, auto visit) {
-        const int x = index % image.width;
-        const int y = index / image.width;
-        for (int row = std::max(y - 1, 0); row <= std::min(y + 1, image.height - 1); ++row) {
-            for (int column = std::max(x - 1, 0); column <= std::min(x + 1, image.width - 1);
-                 ++column)
-                visit(row * image.width + column);
-        }
+    constexpr std::uint16_t none_yet = 0xFFFE;
+    constexpr int strip_width = 256;
+    std::vector<std::uint16_t> steps(image.pixels.size());
+    const auto offer = [away = steps.data(), pixels = image.pixels.data()](std::size_t from,
+                                                                           std::size_t to) {
+        if (away[from] + 1 >= away[to]) return;
+        away[to] = away[from] + 1;
+        pixels[to] = std::bit_cast<Rgba>(std::bit_cast<std::uint32_t>(pixels[from]) &
+                                         std::bit_cast<std::uint32_t>(Rgba{255, 255, 255, 0}));
     };
-    std::vector<int> ring;
-    const auto queue = [&](int index) {
-        if (states[index] != State::blank || image.pixels[index].a > 0) return;
-        states[index] = State::queued;
-        ring.push_back(index);
-    };
-    const auto spread_from = [&](int index) {
-        states[index] = State::colored;
-        each_neighbour(index, queue);
-    };
-    for (int index = 0; index < std::ssize(states); ++index) {
-        if (image.pixels[index].a > 0) spread_from(index);
-    }
-    while (!ring.empty()) {
-        for (const int index : ring) {
-            int red = 0;
-            int green = 0;
-            int blue = 0;
-            int count = 0;
-            each_neighbour(index, [&](int other) {
-                if (states[other] != State::colored) return;
-                red += image.pixels[other].r;
-                green += image.pixels[other].g;
-                blue += image.pixels[other].b;
-                ++count;
-            });
-            count = std::max(count, 1);
-            image.pixels[index] = {std::uint8_t(red / count), std::uint8_t(green / count),
-                                   std::uint8_t(blue / count), 0};
-        }
-        for (const int index : std::exchange(ring, {})) spread_from(index);
-    }
+    const std::size_t width = image.width;
+    for_each_index(image.height, [&, offer](std::size_t y) {
+        const std::size_t first = y * width;
+        const std::size_t end = first + width;
+        for (std::size_t i = first; i < end; ++i) steps[i] = image.pixels[i].a > 0 ? 0 : none_yet;
+        if (std::count(&steps[first], &steps[first] + width, 0) == 0) return;
+        for (std::size_t i = first + 1; i < end; ++i) offer(i - 1, i);
+        for (std::size_t i = end - 1; i > first; --i) offer(i, i - 1);
+    });
+    for_each_index((width + strip_width - 1) / strip_width, [&](std::size_t strip) {
+        const std::size_t end = std::min(width, (strip + 1) * strip_width);
+        const auto offer_row = [=](int from, int to) {
+            for (std::size_t x = strip * strip_width; x < end; ++x)
+                offer(from * width + x, to * width + x);
+        };
+        for (int y = 1; y < image.height; ++y) offer_row(y - 1, y);
+        for (int y = image.height - 1; y > 0; --y) offer_row(y, y - 1);
+    });
 }
 
 }  // namespace voxrender

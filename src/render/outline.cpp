@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "shaders/pixel.h"
 
@@ -10,11 +11,6 @@ namespace {
 
 // Left and up come first.
 constexpr std::array<glm::ivec2, 4> sides = {{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}};
-
-bool holds(const Sprite& sprite, glm::ivec2 at) {
-    return at.x >= sprite.x && at.x < sprite.x + sprite.image.width && at.y >= sprite.y &&
-           at.y < sprite.y + sprite.image.height;
-}
 
 Rgba& pixel_in(Sprite& sprite, glm::ivec2 at) {
     return sprite.image.at(at.x - sprite.x, at.y - sprite.y);
@@ -70,15 +66,25 @@ void draw_over(Rgba& pixel, const RenderSettings& settings) {
 // Where a surface passes in front of another, on the farther. A steep slope is no such step.
 void draw_inner_edges(Sprite& sprite, const Sprite& distance, const RenderSettings& settings) {
     constexpr float least_step_voxels = 2.5F;
-    const auto rise = [&](glm::ivec2 from, glm::ivec2 to) {
-        const Rgba first = pixel_at(distance, from);
-        const Rgba second = pixel_at(distance, to);
-        return first.a == 0 || second.a == 0 ? 0 : distance_in(second) - distance_in(first);
+    // Two pixels wider all round. A rise to or from nothing is not a number, and counts as none.
+    const Rect area = grown(rect_of(distance), 2);
+    std::vector<float> depths(std::size_t(area.width) * area.height, NAN);
+    const auto index = [&](glm::ivec2 step) {
+        return std::ptrdiff_t(step.y) * area.width + step.x;
     };
+    const glm::ivec2 corner(area.x, area.y);
+    each_shown_pixel(distance, [&](glm::ivec2 at, Rgba depth) {
+        depths[index(at - corner)] = distance_in(depth);
+    });
     each_shown_pixel(distance, [&](glm::ivec2 at, Rgba /*depth*/) {
+        const float* here = &depths[index(at - corner)];
         const auto is_step = [&](glm::ivec2 side) {
-            const float slope = std::max(rise(at + 2 * side, at + side), rise(at, at - side));
-            return rise(at + side, at) - std::max(slope, 0.0F) > least_step_voxels;
+            const std::ptrdiff_t step = index(side);
+            const float rise = here[0] - here[step];
+            return rise > least_step_voxels &&
+                   rise - std::fmax(std::fmax(here[step] - here[2 * step], here[-step] - here[0]),
+                                    0.0F) >
+                       least_step_voxels;
         };
         if (holds(sprite, at) && std::ranges::any_of(sides, is_step))
             draw_over(pixel_in(sprite, at), settings);
@@ -131,10 +137,6 @@ Sprite outer_line(const Sprite& model, const OutlinePasses& passes,
 
 }  // namespace
 
-Rgba pixel_at(const Sprite& sprite, glm::ivec2 at) {
-    return holds(sprite, at) ? sprite.image.at(at.x - sprite.x, at.y - sprite.y) : Rgba{};
-}
-
 OutlinePasses outline_passes(const RenderSettings& settings, bool has_glass,
                              const std::function<Sprite(const RenderSettings&)>& render) {
     const Outline& outline = settings.outline;
@@ -153,7 +155,7 @@ OutlinePasses outline_passes(const RenderSettings& settings, bool has_glass,
                         .aa = settings.aa,
                         .window = grown(settings.window, reach + 1),
                         .isa = settings.isa};
-    passes.parts = render(pass);
+    if (outline.outer_width > 0 || outline.part_width > 0) passes.parts = render(pass);
     pass.look = &distance_look;
     if ((outline.part_width > 0 || outline.inner_edges) && !is_geometry_map(settings))
         passes.distance = render(pass);
@@ -167,12 +169,11 @@ OutlinePasses outline_passes(const RenderSettings& settings, bool has_glass,
 }
 
 Sprite outlined(Sprite sprite, const OutlinePasses& passes, const RenderSettings& settings) {
-    if (passes.parts.image.pixels.empty()) return sprite;
     if (!passes.distance.image.pixels.empty()) {
         if (settings.outline.part_width > 0) draw_part_lines(sprite, passes, settings);
         if (settings.outline.inner_edges) draw_inner_edges(sprite, passes.distance, settings);
     }
-    if (settings.outline.outer_width == 0) return sprite;
+    if (settings.outline.outer_width == 0 || passes.parts.image.pixels.empty()) return sprite;
 
     const Sprite line = outer_line(sprite, passes, settings);
     const Rect area = enclosing(rect_of(sprite), rect_of(line));

@@ -15,8 +15,15 @@ struct OutlinePasses {
     Sprite behind_glass;  // For `pixel`, which needs it with or without lines.
 };
 
+[[nodiscard]] inline bool holds(const Sprite& sprite, glm::ivec2 at) {
+    return at.x >= sprite.x && at.x < sprite.x + sprite.image.width && at.y >= sprite.y &&
+           at.y < sprite.y + sprite.image.height;
+}
+
 // Clear outside it.
-[[nodiscard]] Rgba pixel_at(const Sprite& sprite, glm::ivec2 at);
+[[nodiscard]] inline Rgba pixel_at(const Sprite& sprite, glm::ivec2 at) {
+    return holds(sprite, at) ? sprite.image.at(at.x - sprite.x, at.y - sprite.y) : Rgba{};
+}
 
 // `render` draws the view with other settings.
 [[nodiscard]] OutlinePasses outline_passes(

@@ -346,6 +346,29 @@ void crossing_kernel(const Stage& stage, std::span<const Candidate> candidates, 
     }
 }
 
+void length_kernel(const Stage& stage, std::span<const Candidate> candidates, Rays& rays,
+                   Lengths& lengths) {
+    for (const Candidate& candidate : candidates) {
+        const StageBox& box = stage.boxes[candidate.box];
+        move_rays(stage, box.body, candidate, rays);
+        const Floats bias = Set(floats, stage.bodies[box.body].bias);
+        const Floats3 low = splat(box.low);
+        const Floats3 high = splat(box.high);
+        for (int i = candidate.begin & -lanes; i < candidate.end; i += lanes) {
+            const Slabs slabs = cross_slabs(low, high, load(rays.local.origin, i),
+                                            load(rays.local.inverse, rays.parallel ? 0 : i));
+            const Mask met =
+                touches(slabs, Set(floats, rays.near), Load(floats, &rays.far[i]) - bias);
+            store_where(met, Load(floats, &lengths.within[i]) + (slabs.leave - slabs.enter), floats,
+                        lengths.within[i]);
+            store_where(met, Min(Load(floats, &lengths.first[i]), slabs.enter), floats,
+                        lengths.first[i]);
+            store_where(met, Max(Load(floats, &lengths.last[i]), slabs.leave), floats,
+                        lengths.last[i]);
+        }
+    }
+}
+
 }  // namespace voxrender::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -363,6 +386,14 @@ Hit make_hit(const Stage& stage, std::uint32_t box, const Crossing& ray, const P
 void find_crossings(const Stage& stage, std::span<const Candidate> candidates, Rays& rays,
                     const VisitCrossing& visit) {
     VOXRENDER_DISPATCH(stage.isa, crossing_kernel)(stage, candidates, rays, visit);
+}
+
+Lengths find_lengths(const Stage& stage, std::span<const Candidate> candidates, Rays& rays) {
+    Lengths lengths{};
+    lengths.first.fill(unlimited);
+    lengths.last.fill(blocked);
+    VOXRENDER_DISPATCH(stage.isa, length_kernel)(stage, candidates, rays, lengths);
+    return lengths;
 }
 
 void find_hits(const Stage& stage, std::span<const Candidate> candidates, Rays& rays, Hits& hits) {

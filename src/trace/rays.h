@@ -116,4 +116,13 @@ using VisitCrossing = std::function<void(std::uint32_t box, int ray, const Cross
 void find_crossings(const Stage& stage, std::span<const Candidate> candidates, Rays& rays,
                     const VisitCrossing& visit);
 
+// Of the boxes that find_crossings would visit: where each ray enters the first and leaves the
+// last, and how far it runs in them all.
+struct Lengths {
+    Lanes<float> first, last, within;
+};
+
+[[nodiscard]] Lengths find_lengths(const Stage& stage, std::span<const Candidate> candidates,
+                                   Rays& rays);
+
 }  // namespace voxrender

@@ -45,6 +45,13 @@ class Engines(SpriteTest):
             self.assertTrue((self.pixels(name)[..., :3] == (0x20, 0xc0, 0xf0)).all(), name)
             numpy.testing.assert_array_equal(self.pixels(name)[..., 3], plain[..., 3])
 
+    def test_a_clear_pixel_takes_the_colour_that_is_nearest(self):
+        model = self.write("a.vox", vox.vox_file(vox.grid((4, 1, 3), [(0, 0, 2, 1), (3, 0, 0, 2)]),
+                                                 vox.palette({1: "#010000", 2: "#020000"})))
+        pixels = self.render(model, "--look", "flat", "--view", "front", "-s", 1, "--margin", 0,
+                             "--bleed")
+        self.assertEqual(pixels[..., 0].tolist(), [[1, 1, 1, 2], [1, 1, 2, 2], [1, 2, 2, 2]])
+
     def test_no_page_passes_the_size_and_no_frame_is_lost(self):
         for name, layout in ("grid", ["--padding", 1]), ("packed", ["--trim"]):
             self.voxrender(*WALK, "-d", 8, *layout, "--max-size", 256, "-o", name + ".png",
