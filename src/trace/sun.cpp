@@ -110,6 +110,9 @@ bool list_blockers(const Stage& stage, const Beam& beam, const Tile& tile, Block
     for (const SunwardFace& face : faces) {
         const Quad low = face.low;
         const Quad high = face.high;
+        // The face of a stretched part, such as an overlay's rod, can lie under most of the scene.
+        const Quad cells = (high - low) / beam.bins.cell_size;
+        if (cells[0] + cells[1] > 32) return false;
         each_cell(beam.bins, {low[0], low[1]}, {high[0], high[1]}, [&](int x, int y) {
             for (const Footprint& over : beam.bins.list(x, y)) {
                 if (over.low.z > high[2]) break;
