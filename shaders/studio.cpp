@@ -1,6 +1,7 @@
 // A warm sun, a cool sky and a soft fill from the viewer's side. A face in the sun shows very
 // nearly its palette colour, and one in shade about two thirds of it.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "shaders/look.h"
@@ -17,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
 namespace {
 
-// Red, green, blue and opacity.
+// Red, green and blue.
 using Light = Quad;
 
 // In linear light.
@@ -32,7 +33,8 @@ constexpr float enclosed_brightness = 0.46F;
 
 // A sample's light is  enclosed + sky * openness + sun * sunlight.
 struct FaceLight {
-    Light enclosed, sky, sun;  // In place of an opacity, `sky` has the face's material.
+    Light enclosed, sky,
+        sun;  // The fourth place of `sky` has the bits of its opacity and material.
 };
 
 // A square root is close enough to sRGB's curve, and the same on every machine.
@@ -52,20 +54,20 @@ HWY_INLINE FaceLight light_face(const Surroundings& around, const Face& face) {
     const float up = face.normal.z * (face.normal.z > 0 ? sky_from_above : bounce_from_below);
     const Light ambient = sky_color * (sky_from_all_round + up + fill_from_viewer * to_fill);
     const Light shaded = brightness(ambient);
-    FaceLight light{shaded * enclosed_brightness, shaded * (1 - enclosed_brightness),
-                    brightness(ambient + sun_color * to_sun) - shaded};
+    Light enclosed = shaded * enclosed_brightness;
+    Light sky = shaded * (1 - enclosed_brightness);
+    Light sun = brightness(ambient + sun_color * to_sun) - shaded;
     if (material.emission > 0) {
         const float glow = std::min(material.emission, 1.0F);
-        light.enclosed += (1.08F * full_light - light.enclosed) * glow;
-        light.sky *= 1 - glow;
-        light.sun *= 1 - glow;
+        enclosed += (1.08F * full_light - enclosed) * glow;
+        sky *= 1 - glow;
+        sun *= 1 - glow;
     }
     // Glass is never quite clear, and shows more at a glance, as Fresnel has it.
     const float glance = (1 - to_viewer) * (1 - to_viewer);
-    light.enclosed[3] = 255 * (1 - material.transparency * (0.75F - 0.3F * glance));
-    light.enclosed += 0.5F;
-    light.sky[3] = face.material;
-    return light;
+    const float opacity = 255 * (1 - material.transparency * (0.75F - 0.3F * glance)) + 0.5F;
+    sky[3] = std::bit_cast<float>(int(opacity) << 16 | face.material);
+    return {enclosed + 0.5F, sky, sun};
 }
 
 }  // namespace
@@ -95,9 +97,10 @@ void studio_kernel(const Surroundings& around, const Tile& tile, Shaded& shaded)
             ConvertTo(ints, enclosed.x + sky.x * open + sun.x * lit) |
             hn::ShiftLeft<8>(ConvertTo(ints, enclosed.y + sky.y * open + sun.y * lit)) |
             hn::ShiftLeft<16>(ConvertTo(ints, enclosed.z + sky.z * open + sun.z * lit)) |
-            hn::ShiftLeft<24>(ConvertTo(ints, enclosed.w));
+            hn::ShiftLeft<24>(hn::ShiftRight<16>(BitCast(ints, sky.w)));
         Store(light, ints, reinterpret_cast<std::int32_t*>(&shaded.light[i]));
-        Store(DemoteTo(halves, ConvertTo(ints, sky.w)), halves, &shaded.material[i]);
+        Store(DemoteTo(halves, BitCast(ints, sky.w) & Set(ints, 0xFFFF)), halves,
+              &shaded.material[i]);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "image/image.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -10,24 +9,35 @@ namespace {
 
 constexpr int run_length = 8;
 
-// Most pixels of a sprite are clear, or opaque, or lie over nothing, and need no arithmetic.
+constexpr auto alpha_bits = std::bit_cast<std::uint32_t>(Rgba{0, 0, 0, 255});
+
+// Returns false, and draws nothing, unless all of the target is zeros.
+bool draw_over_nothing(const Rgba* source, Rgba* target, int count) {
+    std::uint32_t any = 0;
+    for (int x = 0; x < count; ++x) any |= std::bit_cast<std::uint32_t>(target[x]);
+    if (any != 0) return false;
+    for (int x = 0; x < count; ++x) {
+        const auto top = std::bit_cast<std::uint32_t>(source[x]);
+        const std::uint32_t drawn = (top & alpha_bits) != 0 ? top : 0;
+        std::memcpy(static_cast<void*>(target + x), &drawn, sizeof drawn);
+    }
+    return true;
+}
+
+// Most of a sprite is runs of clear or of opaque pixels, which need no arithmetic.
 void draw_row(const Rgba* source, Rgba* target, int count) {
-    constexpr auto alpha = std::bit_cast<std::uint32_t>(Rgba{0, 0, 0, 255});
+    if (target->a == 0 && draw_over_nothing(source, target, count)) return;
     int x = 0;
     for (; x + run_length <= count; x += run_length) {
-        std::array<std::uint32_t, run_length> top, drawn;
-        std::memcpy(top.data(), source + x, sizeof top);
-        std::memcpy(drawn.data(), target + x, sizeof drawn);
-        std::uint32_t blends = 0;
-#pragma omp simd reduction(| : blends)
+        std::uint32_t any = 0;
+        std::uint32_t all = ~0U;
         for (int i = 0; i < run_length; ++i) {
-            const std::uint32_t shows = (top[i] & alpha) != 0 ? ~0U : 0;
-            blends |= shows & ((top[i] & alpha) != alpha ? drawn[i] & alpha : 0);
-            drawn[i] = (top[i] & shows) | (drawn[i] & ~shows);
+            any |= std::bit_cast<std::uint32_t>(source[x + i]);
+            all &= std::bit_cast<std::uint32_t>(source[x + i]);
         }
-        if (blends == 0) {
-            std::memcpy(static_cast<void*>(target + x), drawn.data(), sizeof drawn);
-        } else {
+        if (std::bit_cast<Rgba>(all).a == 255) {
+            std::memcpy(target + x, source + x, run_length * sizeof(Rgba));
+        } else if (std::bit_cast<Rgba>(any).a != 0) {
             for (int i = x; i < x + run_length; ++i) target[i] = over(source[i], target[i]);
         }
     }

@@ -30,7 +30,7 @@ struct Band {
 
 struct Workspace {
     isal_zstream stream;
-    std::array<std::uint8_t, ISAL_DEF_LVL1_SMALL> tokens;
+    std::array<std::uint8_t, ISAL_DEF_LVL1_MEDIUM> tokens;
     std::array<std::uint8_t, 1 << 15> output;
     std::vector<Rgba> rows;
     std::vector<std::uint8_t> filtered;

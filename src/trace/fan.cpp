@@ -16,7 +16,10 @@ HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
 namespace {
 
-struct alignas(64) Directions : std::array<std::array<float, fan_size>, 3> {};
+struct Directions {
+    alignas(64) std::array<std::array<float, fan_size>, 3> all;
+    alignas(64) std::array<std::array<float, ray_group>, 3> sparse;
+};
 
 // A Fibonacci lattice on a quarter of the disc, lifted to the hemisphere, which weights it by the
 // cosine; then turned to fill the other quarters. Components are u, v and height.
@@ -27,11 +30,15 @@ Directions make_directions() {
         const double degrees = 90 * ((k * 7 + 3) % ray_group + 0.5) / ray_group;
         glm::dvec2 flat = glm::dvec2(cos_degrees(degrees), sin_degrees(degrees)) * std::sqrt(area);
         for (const int group : {3, 2, 0, 1}) {
-            directions[0][group * ray_group + k] = flat.x;
-            directions[1][group * ray_group + k] = flat.y;
-            directions[2][group * ray_group + k] = std::sqrt(1 - area);
+            directions.all[0][group * ray_group + k] = flat.x;
+            directions.all[1][group * ray_group + k] = flat.y;
+            directions.all[2][group * ray_group + k] = std::sqrt(1 - area);
             flat = {-flat.y, flat.x};
         }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int i = 0; i < ray_group; ++i)
+            directions.sparse[axis][i] = directions.all[axis][4 * i + i / 4];
     }
     return directions;
 }
@@ -42,21 +49,19 @@ HWY_INLINE Ints ordered(Floats value) {
     return BitCast(ints, value);
 }
 
-// Which of a bunch's boxes the rays may meet. The rest need no test.
-struct Reachable {
-    std::uint64_t by_any = 0;
-    std::array<std::uint64_t, 4> by_group{};
-};
-
-HWY_INLINE Reachable reachable(const Bunch& bunch, glm::vec3 point, int side) {
+// For each group of rays, which of a bunch's boxes it may meet. The rest need no test.
+HWY_INLINE std::array<std::uint64_t, 4> reachable(const Bunch& bunch, const FanPoint& start) {
     // A little under the squared slope of the lowest ray.
     const Floats least_slope_squared = Set(floats, 0.5F / ray_group);
     const Floats zero = Zero(floats);
     std::uint64_t near = 0, low_u = 0, high_u = 0, low_v = 0, high_v = 0;
-    const int axis = side / 2;
-    const int u = (axis + 1) % 3;
-    const int v = (axis + 2) % 3;
-    const Floats3 from = splat({point[u], point[v], point[axis]});
+    static constexpr std::array<unsigned, 5> axes = {0, 1, 2, 0, 1};
+    const unsigned axis = start.side >> 1;
+    const unsigned u = axes[axis + 1];
+    const unsigned v = axes[axis + 2];
+    const Floats3 from = splat({start.point[u], start.point[v], start.point[axis]});
+    const auto& tops = (start.side & 1) == 0 ? bunch.low[axis] : bunch.high[axis];
+    const Floats outwards = Set(floats, 2 * (start.side & 1) - 1);
     for (int i = 0; i < bunch.count; i += lanes) {
         const Floats past_u = from.x - Load(floats, &bunch.high[u][i]);
         const Floats past_v = from.y - Load(floats, &bunch.high[v][i]);
@@ -71,7 +76,7 @@ HWY_INLINE Reachable reachable(const Bunch& bunch, glm::vec3 point, int side) {
         const Floats gap_v = gap(past_v, to_v);
         const Floats gap_height = gap(past_height, to_height);
         const Floats across = gap_u * gap_u + gap_v * gap_v;
-        const Floats top = Max(Neg(side % 2 == 0 ? to_height : past_height), zero);
+        const Floats top = Max((Load(floats, &tops[i]) - from.z) * outwards, zero);
         const Mask within = across + gap_height * gap_height < Set(floats, sky_reach * sky_reach);
         const auto add = [i](std::uint64_t& bits, Mask mask)
                              HWY_ATTR { bits |= std::uint64_t{lane_bits(mask)} << i; };
@@ -81,9 +86,8 @@ HWY_INLINE Reachable reachable(const Bunch& bunch, glm::vec3 point, int side) {
         add(low_v, to_v < zero);
         add(high_v, past_v < zero);
     }
-    return {near,
-            {near & low_u & low_v, near & high_u & low_v, near & low_u & high_v,
-             near & high_u & high_v}};
+    return {near & low_u & low_v, near & high_u & low_v, near & low_u & high_v,
+            near & high_u & high_v};
 }
 
 struct alignas(64) Distances : std::array<float, fan_size> {};
@@ -158,22 +162,22 @@ HWY_INLINE Ints stop_rays(const Obstacle& box, const Floats3& inverse, Ints far)
 }
 
 // Porous and cut-out boxes. They are rare, and kept apart so that the kernel stays in registers.
-HWY_NOINLINE void meet_holes(const Stage& stage, const Neighbourhood& around, const Bunch& bunch,
-                             glm::vec3 point, int side, Distances& distances) {
-    const Reachable boxes = reachable(bunch, point, side);
-    for (std::uint64_t bits = boxes.by_any & (bunch.porous | bunch.cut_out); bits != 0;
-         bits &= bits - 1) {
+HWY_NOINLINE void meet_holes(const Stage& stage, const Bunch& bunch, const FanPoint& start,
+                             const Quad* origins, Distances& distances) {
+    const auto groups = reachable(bunch, start);
+    const std::uint64_t any = groups[0] | groups[1] | groups[2] | groups[3];
+    for (std::uint64_t bits = any & (bunch.porous | bunch.cut_out); bits != 0; bits &= bits - 1) {
         const int place = std::countr_zero(bits);
         const StageBox& box = *bunch.box[place];
-        const Fan& fan = around.fans[side][bunch.body[place]];
-        const Quad& origin = around.origins[bunch.body[place]];
+        const Fan& fan = start.around->fans[start.side][bunch.body[place]];
+        const Quad& origin = origins[bunch.body[place]];
         if ((bunch.porous >> place & 1) != 0) {
             probe_noise(stage, box, fan, to_vec3(origin), distances);
             continue;
         }
         const Obstacle planes = obstacle_at(bunch, place, origin);
         for (int i = 0; i < fan_size; i += lanes) {
-            if ((boxes.by_group[i / ray_group] >> place & 1) == 0) continue;
+            if ((groups[i / ray_group] >> place & 1) == 0) continue;
             const Mask met = touches(cross_slabs(planes.low, planes.high, load(fan.inverse, i)),
                                      Set(floats, fan_near), Load(floats, &distances[i]));
             pierce_lanes(stage, box, fan, to_vec3(origin), i, lane_bits(met), distances);
@@ -181,73 +185,99 @@ HWY_NOINLINE void meet_holes(const Stage& stage, const Neighbourhood& around, co
     }
 }
 
+// One loop over every box of every encounter: a loop for each would end in a mispredicted branch,
+// which costs as much as its tests. There is room to read past the last.
+HWY_INLINE void meet_boxes(const Encounter* encounter, int tests) {
+    for (std::uint64_t boxes = encounter->boxes; tests > 0; --tests) {
+        const int place = std::countr_zero(boxes);
+        const Bunch& bunch = *encounter->bunch;
+        const Obstacle box = obstacle_at(bunch, place, encounter->origins[bunch.body[place]]);
+        const Fan& fan = encounter->fans[bunch.body[place]];
+        const int first_ray = encounter->first_ray;
+        float* distances = encounter->distances;
+        boxes &= boxes - 1;
+        const std::uint64_t done = boxes == 0 ? 1 : 0;
+        boxes |= encounter[1].boxes & -done;
+        encounter += done;
+#pragma GCC unroll 4
+        for (int i = 0; i < ray_group; i += lanes) {
+            const Ints far = stop_rays(box, load(fan.inverse, first_ray + i),
+                                       ordered(Load(floats, distances + i)));
+            Store(BitCast(floats, far), floats, distances + i);
+        }
+    }
+}
+
+// Whole numbers add up the same in any order, and so at any width.
+HWY_INLINE std::int32_t add_levels(const Distances& distances) {
+    Ints total = Zero(ints);
+#pragma GCC unroll 4
+    for (int i = 0; i < fan_size; i += lanes) {
+        const Floats reach =
+            Max(Load(floats, &distances[i]), Zero(floats)) / Set(floats, sky_reach);
+        total = total + ConvertTo(ints, reach * reach * Set(floats, fan_levels));
+    }
+    return GetLane(SumOfLanes(ints, total));
+}
+
 }  // namespace
 
 void aim_kernel(const QuadTransform& to_other, int side, Fan& fan) {
     static const Directions directions = make_directions();
-    const std::array columns = {to_vec3(to_other.x), to_vec3(to_other.y), to_vec3(to_other.z)};
+    const std::array columns = {to_other.x, to_other.y, to_other.z};
     const int axis = side / 2;
-    const glm::mat4 from_side(glm::mat3(columns[(axis + 1) % 3], columns[(axis + 2) % 3],
-                                        side % 2 == 0 ? -columns[axis] : columns[axis]));
+    const Quad u = columns[(axis + 1) % 3];
+    const Quad v = columns[(axis + 2) % 3];
+    const Quad height = side % 2 == 0 ? -columns[axis] : columns[axis];
+#pragma GCC unroll 3
     for (int component = 0; component < 3; ++component) {
-        Distances slopes;
-        for (int i = 0; i < fan_size; i += lanes) {
-            const Floats slope = never_zero(turned(from_side, component, load(directions, i)));
-            Store(slope, floats, &slopes[i]);
-            Store(Set(floats, 1) / slope, floats, &fan.inverse[component][i]);
-        }
-        for (int i = 0; i < ray_group; ++i) fan.sparse[component][i] = slopes[4 * i + i / 4];
+        const auto slope = [&](const Floats3& ray) HWY_ATTR {
+            return never_zero(ray.x * Set(floats, u[component]) +
+                              ray.y * Set(floats, v[component]) +
+                              ray.z * Set(floats, height[component]));
+        };
+        for (int i = 0; i < fan_size; i += lanes)
+            Store(Set(floats, 1) / slope(load(directions.all, i)), floats,
+                  &fan.inverse[component][i]);
+        for (int i = 0; i < ray_group; i += lanes)
+            Store(slope(load(directions.sparse, i)), floats, &fan.sparse[component][i]);
     }
 }
 
-float openness_kernel(const Stage& stage, const Neighbourhood& around, glm::vec3 point, int side) {
-    for (std::size_t body = 0; body < around.to_body.size(); ++body) {
-        around.origins[body] = transform_point(around.to_body[body], point);
-    }
-    const Quad* origins = around.origins.data();
-    const Fan* fans = around.fans[side].data();
-    Distances distances;
-    for (int i = 0; i < fan_size; i += lanes) Store(Set(floats, sky_reach), floats, &distances[i]);
-
-    for (const Bunch& bunch : around.bunches) {
-        const Reachable boxes = reachable(bunch, point, side);
-        const std::uint64_t holes = bunch.porous | bunch.cut_out;
-        // Four vectors of rays meet each box together: finer culling costs more in mispredicted
-        // branches than it saves.
-        constexpr int span = 4 * lanes;
+void fans_kernel(const Stage& stage, std::span<const FanPoint> points, FanRoom& room,
+                 std::int32_t* levels) {
+    std::array<Distances, most_fan_points> all_distances;
+    Distances* distances = all_distances.data();
+    Quad* origins = room.origins.data();
+    Encounter* next = room.encounters.data();
+    int tests = 0;
+    for (const FanPoint& start : points) {
+        const Neighbourhood& around = *start.around;
+        const glm::vec3 point = to_vec3(start.point);
+        Quad* origin = origins;
+        for (const QuadTransform& to_body : around.to_body)
+            *origin++ = transform_point(to_body, point);
+        for (int i = 0; i < fan_size; i += lanes)
+            Store(Set(floats, sky_reach), floats, &(*distances)[i]);
+        const Fan* fans = around.fans[start.side].data();
+        for (const Bunch& bunch : around.bunches) {
+            const auto groups = reachable(bunch, start);
+            const std::uint64_t holes = bunch.porous | bunch.cut_out;
 #pragma GCC unroll 4
-        for (int first = 0; first < fan_size; first += span) {
-            std::uint64_t bits =
-                boxes.by_group[first / ray_group] | boxes.by_group[(first + span - 1) / ray_group];
-            if (span == fan_size) bits = boxes.by_any;
-            std::array<Ints, 4> far;
-#pragma GCC unroll 4
-            for (int k = 0; k < 4; ++k)
-                far[k] = ordered(Load(floats, &distances[first + k * lanes]));
-            for (bits &= ~holes; bits != 0; bits &= bits - 1) {
-                const int place = std::countr_zero(bits);
-                const Obstacle box = obstacle_at(bunch, place, origins[bunch.body[place]]);
-                const Fan& fan = fans[bunch.body[place]];
-#pragma GCC unroll 4
-                for (int k = 0; k < 4; ++k)
-                    far[k] = stop_rays(box, load(fan.inverse, first + k * lanes), far[k]);
+            for (int group = 0; group < 4; ++group) {
+                const std::uint64_t boxes = groups[group] & ~holes;
+                const int first_ray = group * ray_group;
+                *next = {boxes, &bunch, origins, fans, first_ray, &(*distances)[first_ray]};
+                next += boxes != 0 ? 1 : 0;
+                tests += std::popcount(boxes);
             }
-#pragma GCC unroll 4
-            for (int k = 0; k < 4; ++k)
-                Store(BitCast(floats, far[k]), floats, &distances[first + k * lanes]);
+            if (holes != 0) meet_holes(stage, bunch, start, origins, *distances);
         }
-        if ((boxes.by_any & holes) != 0) meet_holes(stage, around, bunch, point, side, distances);
+        origins = origin;
+        ++distances;
     }
-
-    // Whole numbers add up the same in any order, and so at any width.
-    constexpr float steps = fan_levels;
-    Ints total = Zero(ints);
-    for (int i = 0; i < fan_size; i += lanes) {
-        const Floats reach =
-            Max(Load(floats, &distances[i]), Zero(floats)) / Set(floats, sky_reach);
-        total = total + ConvertTo(ints, reach * reach * Set(floats, steps));
-    }
-    return GetLane(SumOfLanes(ints, total)) / (steps * fan_size);
+    meet_boxes(room.encounters.data(), tests);
+    for (std::size_t i = 0; i < points.size(); ++i) levels[i] = add_levels(all_distances[i]);
 }
 
 }  // namespace voxrender::HWY_NAMESPACE
@@ -260,8 +290,17 @@ void aim_fan(Isa isa, const QuadTransform& to_other, int side, Fan& fan) {
     VOXRENDER_DISPATCH(isa, aim_kernel)(to_other, side, fan);
 }
 
-float fan_openness(const Stage& stage, const Neighbourhood& around, glm::vec3 point, int side) {
-    return VOXRENDER_DISPATCH(stage.isa, openness_kernel)(stage, around, point, side);
+void measure_fans(const Stage& stage, std::span<const FanPoint> points, FanRoom& room,
+                  std::int32_t* levels) {
+    std::size_t origins = 0;
+    std::size_t encounters = 1;
+    for (const FanPoint& start : points) {
+        origins += start.around->to_body.size();
+        encounters += 4 * start.around->bunches.size();
+    }
+    if (room.origins.size() < origins) room.origins.resize(2 * origins);
+    if (room.encounters.size() < encounters) room.encounters.resize(2 * encounters);
+    VOXRENDER_DISPATCH(stage.isa, fans_kernel)(stage, points, room, levels);
 }
 
 }  // namespace voxrender

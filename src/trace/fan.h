@@ -1,7 +1,8 @@
-// The SIMD kernel behind sky.h: one point's fan of rays against the boxes around it.
+// The SIMD kernel behind sky.h: each point's fan of rays against the boxes around it.
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "trace/quad.h"
@@ -22,6 +23,7 @@ inline constexpr std::array<float, 6> probe_distances = {7.5F, 5.5F, 4.0F, 2.8F,
 // q runs towards high u when bit 0 of q is set, and towards high v when bit 1 is. Each group starts
 // with its steepest ray.
 struct Fan {
+    Fan() {}  // So that a new one is not cleared first.
     alignas(64) std::array<std::array<float, fan_size>, 3> inverse;
     alignas(64) std::array<std::array<float, ray_group>, 3> sparse;  // Every fourth direction.
 };
@@ -48,11 +50,36 @@ struct Neighbourhood {
     std::vector<Bunch> bunches;
     std::vector<QuadTransform> to_body;    // For each body that they belong to.
     std::array<std::vector<Fan>, 6> fans;  // By side, and then likewise.
-    mutable std::vector<Quad> origins;     // The kernel's scratch space, likewise.
 };
 
-// 0 only when every ray is stopped at once: the point is buried.
-[[nodiscard]] float fan_openness(const Stage& stage, const Neighbourhood& around, glm::vec3 point,
-                                 int side);
+// Where a fan leaves one side of a body. Its neighbourhood has fans for that side.
+struct FanPoint {
+    Quad point;
+    const Neighbourhood* around;
+    int side;
+};
+
+inline constexpr std::size_t most_fan_points = 16;
+
+// One group of a point's rays, and the boxes of one bunch that they may meet.
+struct Encounter {
+    std::uint64_t boxes;
+    const Bunch* bunch;
+    const Quad* origins;  // By body.
+    const Fan* fans;      // Likewise.
+    int first_ray;
+    float* distances;  // Of the group.
+};
+
+// The kernel's scratch space.
+struct FanRoom {
+    std::vector<Quad> origins;
+    std::vector<Encounter> encounters;
+};
+
+// Up to fan_size * fan_levels for each point, and 0 only when every ray is stopped at once: the
+// point is buried.
+void measure_fans(const Stage& stage, std::span<const FanPoint> points, FanRoom& room,
+                  std::int32_t* levels);
 
 }  // namespace voxrender

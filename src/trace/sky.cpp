@@ -14,17 +14,10 @@ namespace {
 // Up to this many boxes, looking at each is quicker than building a hierarchy.
 constexpr std::size_t most_scanned_boxes = 512;
 
-// A corner of the lattice, on one side of a body.
+// A corner of the lattice, on one side of a body. All zeros is none.
 struct Spot {
-    std::int32_t u = 0;
-    std::int32_t v = 0;
-    std::int32_t plane = 0;
-    std::uint32_t body_side = UINT32_MAX;  // 8 * body + side.
-};
-
-struct Corner {
-    Spot spot;
-    float openness = 0;
+    std::uint64_t u_v;
+    std::uint64_t plane_side;  // Its plane, and 8 * body + side.
 };
 
 struct Region {
@@ -36,12 +29,26 @@ struct Region {
 
 // Both tables forget. What falls out is worked out again, to the same value.
 struct Cache {
-    std::vector<Corner> corners;  // Hashed; its size is a power of two.
+    std::vector<Spot> spots;  // Hashed; its size is a power of two.
+    std::vector<std::int32_t>
+        levels;  // Of each spot. Below 0, minus its place among the new corners.
     std::array<Region, 64> regions;
     std::array<Neighbourhood, 64> neighbourhoods;
     std::size_t regions_made = 0;
     std::size_t last_region = 0;
     std::vector<std::uint32_t> near;
+    FanRoom room;
+};
+
+constexpr std::size_t most_corners = 4 * (batch_size + 1);
+
+// A tile's corners are numbered 4 * face + 2 * (high v) + (high u).
+struct Corners {
+    std::array<std::int32_t, most_corners> levels;  // As in the cache.
+    // The new ones, from 1 up: their numbers, their slots in the cache, and their levels.
+    std::array<std::uint32_t, most_corners> numbers, slots;
+    std::array<std::int32_t, most_corners> measured;
+    int end = 1;
 };
 
 glm::mat4 between(const Body& from, const Body& to) {
@@ -65,7 +72,31 @@ void find_boxes_near(const Stage& stage, const Body& body, const Bounds<glm::vec
     std::ranges::sort(boxes);
 }
 
-void add_to_bunch(const StageBox& box, const Bounds<glm::vec3>& bounds, Neighbourhood& around) {
+struct QuadBounds {
+    Quad low, high;
+};
+
+Quad least(Quad a, Quad b) {
+    return a < b ? a : b;
+}
+
+Quad most(Quad a, Quad b) {
+    return a > b ? a : b;
+}
+
+// Padded, so that rounding never rules out a box that a ray would meet.
+QuadBounds turned_bounds(const QuadTransform& m, const StageBox& box) {
+    QuadBounds bounds{m.offset, m.offset};
+    const auto add = [&](Quad from_low, Quad from_high) {
+        bounds = {bounds.low + least(from_low, from_high), bounds.high + most(from_low, from_high)};
+    };
+    add(m.x * box.low.x, m.x * box.high.x);
+    add(m.y * box.low.y, m.y * box.high.y);
+    add(m.z * box.low.z, m.z * box.high.z);
+    return {bounds.low - 1e-3F, bounds.high + 1e-3F};
+}
+
+void add_to_bunch(const StageBox& box, const QuadBounds& bounds, Neighbourhood& around) {
     if (around.bunches.empty() || around.bunches.back().count == bunch_size) {
         for (auto& lows : around.bunches.emplace_back().low) lows.fill(1e9F);
     }
@@ -90,98 +121,150 @@ void gather(const Stage& stage, const Body& body, Bounds<glm::vec3> region, Cach
     find_boxes_near(stage, body, region, cache.near);
     around.bunches.clear();
     around.to_body.clear();
+    around.to_body.reserve(std::min<std::size_t>(stage.bodies.size(), 16));
     for (std::vector<Fan>& fans : around.fans) fans.clear();
 
     const Body* other = nullptr;
     const Body* listed = nullptr;
-    glm::mat4 from_other(1);
+    QuadTransform from_other{};
     bool aligned = false;
     for (const std::uint32_t number : cache.near) {
         const StageBox& box = stage.boxes[number];
         if (box.glass) continue;
         if (other != &stage.bodies[box.body]) {
             other = &stage.bodies[box.body];
-            from_other = between(*other, body);
+            from_other = to_quads(between(*other, body));
             aligned = other->to_scene == body.to_scene;
         }
-        Bounds<glm::vec3> bounds{box.low, box.high};
-        if (!aligned) {
-            bounds = transform_box(from_other, box.low, box.high);
-            // So that rounding never rules out a box that a ray would meet.
-            bounds = {bounds.low - 1e-3F, bounds.high + 1e-3F};
-        }
-        const glm::vec3 gap =
-            glm::max(glm::max(bounds.low - region.high, region.low - bounds.high), 0.0F);
-        if (glm::length(gap) > sky_reach + fan_lift) continue;
+        const QuadBounds bounds = aligned ? QuadBounds{to_quad(box.low), to_quad(box.high)}
+                                          : turned_bounds(from_other, box);
+        const Quad gap = most(
+            most(bounds.low - to_quad(region.high), to_quad(region.low) - bounds.high), Quad{});
+        const Quad squares = gap * gap;
+        constexpr float reach = sky_reach + fan_lift;
+        if (squares[0] + squares[1] + squares[2] > reach * reach) continue;
         if (listed != other) around.to_body.push_back(to_quads(between(body, *other)));
         listed = other;
         add_to_bunch(box, bounds, around);
     }
-    around.origins.resize(around.to_body.size());
 }
 
-Neighbourhood& neighbourhood_of(const Stage& stage, Cache& cache, std::uint32_t body,
-                                glm::ivec3 point) {
-    const int side = stage.boxes.size() <= most_scanned_boxes ? 64 : 8;
-    const Region region{point & -side, body};
+// Null if it must be gathered first.
+Neighbourhood* find_neighbourhood(Cache& cache, const Region& region) {
     if (cache.regions[cache.last_region] != region) {
-        cache.last_region = std::ranges::find(cache.regions, region) - cache.regions.begin();
+        const auto found = std::ranges::find(cache.regions, region);
+        if (found == cache.regions.end()) return nullptr;
+        cache.last_region = found - cache.regions.begin();
     }
-    if (cache.last_region == cache.regions.size()) {
-        cache.last_region = cache.regions_made++ % cache.regions.size();
-        cache.regions[cache.last_region] = region;
-        gather(stage, stage.bodies[body], {region.low, region.low + side - 1}, cache,
-               cache.neighbourhoods[cache.last_region]);
-    }
-    return cache.neighbourhoods[cache.last_region];
+    return &cache.neighbourhoods[cache.last_region];
 }
 
-[[gnu::noinline]] float measure_corner(const Stage& stage, Cache& cache, Spot corner) {
-    const int side = corner.body_side % 8;
-    const auto in_body = [side, corner](auto height) {
-        using Point = glm::vec<3, decltype(height)>;
-        if (side < 2) return Point(height, corner.u, corner.v);
-        return side < 4 ? Point(corner.v, height, corner.u) : Point(corner.u, corner.v, height);
+Neighbourhood& add_neighbourhood(const Stage& stage, Cache& cache, const Region& region, int size) {
+    cache.last_region = cache.regions_made++ % cache.regions.size();
+    cache.regions[cache.last_region] = region;
+    Neighbourhood& around = cache.neighbourhoods[cache.last_region];
+    gather(stage, stage.bodies[region.body], {region.low, region.low + size - 1}, cache, around);
+    return around;
+}
+
+void aim_fans(Isa isa, Neighbourhood& around, int side) {
+    std::vector<Fan>& fans = around.fans[side];
+    fans.resize(around.to_body.size());
+    for (std::size_t i = 0; i < fans.size(); ++i) aim_fan(isa, around.to_body[i], side, fans[i]);
+}
+
+int open_side(const Face& face) {
+    return face.side ^ (face.from_within ? 1 : 0);
+}
+
+// Looks up a face's corners, and lists those that are new. It has no branches, since one corner in
+// four is new, and nothing foretells which.
+void look_up_corners(const Face& face, std::size_t number, Cache& cache, Corners& corners) {
+    static constexpr std::array axes = {0, 1, 2, 0, 1};
+    const int* cell = &face.cell.x;
+    const int axis = face.side >> 1;
+    const std::uint32_t low_u = cell[axes[axis + 1]];
+    const std::uint32_t low_v = cell[axes[axis + 2]];
+    const std::uint32_t plane = cell[axis] + (face.side & 1);
+    const std::uint32_t body_side = 8 * face.body + open_side(face);
+    const std::uint32_t last_slot = cache.levels.size() - 1;
+    int end = corners.end;
+#pragma GCC unroll 4
+    for (std::uint32_t corner = 0; corner < 4; ++corner) {
+        const std::uint32_t u = low_u + corner % 2;
+        const std::uint32_t v = low_v + corner / 2;
+        const Spot spot{std::uint64_t{v} << 32 | u, std::uint64_t{body_side} << 32 | plane};
+        // Neighbours along u are neighbours in the table too.
+        const std::uint32_t row = v * 0x8DA6B343U + plane * 0xD8163841U + body_side * 0x9E3779B1U;
+        const std::uint32_t slot = ((row >> 14) + u) & last_slot;
+        Spot& held = cache.spots[slot];
+        const int is_new =
+            ((held.u_v ^ spot.u_v) | (held.plane_side ^ spot.plane_side)) != 0 ? 1 : 0;
+        const std::int32_t level = (cache.levels[slot] & (is_new - 1)) | (-end & -is_new);
+        held = spot;
+        cache.levels[slot] = corners.levels[4 * number + corner] = level;
+        corners.numbers[end] = 4 * number + corner;
+        corners.slots[end] = slot;
+        end += is_new;
+    }
+    corners.end = end;
+}
+
+// From a cell to each corner of each of its sides.
+constexpr auto corner_steps = [] {
+    std::array<std::array<std::array<int, 3>, 4>, 6> steps{};
+    for (int side = 0; side < 6; ++side) {
+        for (int corner = 0; corner < 4; ++corner) {
+            steps[side][corner][side / 2] = side % 2;
+            steps[side][corner][(side / 2 + 1) % 3] = corner % 2;
+            steps[side][corner][(side / 2 + 2) % 3] = corner / 2;
+        }
+    }
+    return steps;
+}();
+
+void measure_corners(const Stage& stage, const Tile& tile, Cache& cache, Corners& corners) {
+    static constexpr std::array<Quad, 6> normals = {Quad{-1, 0, 0}, Quad{1, 0, 0},  Quad{0, -1, 0},
+                                                    Quad{0, 1, 0},  Quad{0, 0, -1}, Quad{0, 0, 1}};
+    const int region_size = stage.boxes.size() <= most_scanned_boxes ? 64 : 8;
+    std::array<FanPoint, most_fan_points> points;
+    std::size_t waiting = 0;
+    const auto measure_up_to = [&](int end) {
+        measure_fans(stage, std::span(points).first(waiting), cache.room,
+                     &corners.measured[end - waiting]);
+        waiting = 0;
     };
-    Neighbourhood& around =
-        neighbourhood_of(stage, cache, corner.body_side / 8, in_body(corner.plane));
-    for (std::vector<Fan>& fans = around.fans[side]; fans.size() < around.to_body.size();) {
-        const QuadTransform& to_body = around.to_body[fans.size()];
-        aim_fan(stage.isa, to_body, side, fans.emplace_back());
+    for (int i = 1; i < corners.end; ++i) {
+        const Face& face = tile.faces[corners.numbers[i] / 4];
+        const auto [x, y, z] = corner_steps[face.side][corners.numbers[i] % 4];
+        const glm::ivec3 point = face.cell + glm::ivec3(x, y, z);
+        const Region region{point & -region_size, face.body};
+        Neighbourhood* around = find_neighbourhood(cache, region);
+        // A new neighbourhood may take the place of one that is waited on.
+        if (around == nullptr || waiting == points.size()) measure_up_to(i);
+        if (around == nullptr) around = &add_neighbourhood(stage, cache, region, region_size);
+        const int side = open_side(face);
+        if (around->fans[side].empty()) aim_fans(stage.isa, *around, side);
+        points[waiting++] = {to_quad(point) + normals[side] * fan_lift, around, side};
     }
-    return fan_openness(stage, around,
-                        in_body(corner.plane + (side % 2 == 0 ? -fan_lift : fan_lift)), side);
+    measure_up_to(corners.end);
+    for (int i = 1; i < corners.end; ++i) cache.levels[corners.slots[i]] = corners.measured[i];
 }
 
-float corner_openness(const Stage& stage, Cache& cache, Spot spot) {
-    // Neighbours along u are neighbours in the table too.
-    const std::uint32_t row =
-        spot.v * 0x8DA6B343U + spot.plane * 0xD8163841U + spot.body_side * 0x9E3779B1U;
-    Corner& slot = cache.corners[((row >> 14) + spot.u) & (cache.corners.size() - 1)];
-    const std::uint32_t difference = (slot.spot.u ^ spot.u) | (slot.spot.v ^ spot.v) |
-                                     (slot.spot.plane ^ spot.plane) |
-                                     (slot.spot.body_side ^ spot.body_side);
-    if (difference != 0) slot = {spot, measure_corner(stage, cache, spot)};
-    return slot.openness;
-}
-
-// At low u and v, high u, high v, and both.
-glm::vec4 face_corners(const Stage& stage, Cache& cache, const Grain* grain, const Face& face) {
-    const std::array cell = {face.cell.x, face.cell.y, face.cell.z, face.cell.x, face.cell.y};
-    const int axis = face.side / 2;
-    const std::uint32_t body_side = 8 * face.body + (face.from_within ? face.side ^ 1 : face.side);
-    const auto at = [&](int du, int dv) {
-        return corner_openness(
-            stage, cache,
-            {cell[axis + 1] + du, cell[axis + 2] + dv, cell[axis] + face.side % 2, body_side});
+glm::vec4 openness_of(const Corners& corners, std::size_t face) {
+    const auto at = [&](int corner) {
+        const std::int32_t level = corners.levels[4 * face + corner];
+        const std::int32_t is_new = level >> 31;
+        return (level & ~is_new) | corners.measured[-level & is_new];
     };
-    const glm::vec4 openness = grain != nullptr && face.body != 0
-                                   ? grain_openness(stage, *grain, face)
-                                   : glm::vec4{at(0, 0), at(1, 0), at(0, 1), at(1, 1)};
-    // A corner that is buried in another part would blacken the part of the face that shows. It
-    // takes instead what the crease between them would have: a little less than the open corners.
+    return glm::vec4(at(0), at(1), at(2), at(3)) / float{fan_size * fan_levels};
+}
+
+// A corner that is buried in another part would blacken the part of the face that shows. It takes
+// instead what the crease between them would have: a little less than the open corners.
+glm::vec4 unburied(glm::vec4 openness) {
+    if (openness.x * openness.y * openness.z * openness.w != 0) return openness;
     const glm::bvec4 buried = glm::equal(openness, glm::vec4(0));
-    if (!glm::any(buried)) return openness;
     const float open_corners = 4 - glm::dot(glm::vec4(buried), glm::vec4(1));
     const float crease =
         open_corners == 0 ? 0.25F : 0.8F * glm::dot(openness, glm::vec4(1)) / open_corners;
@@ -194,12 +277,23 @@ void trace_sky(const Stage& stage, const Tile& tile, Lanes<float>& openness) {
     auto& cache = kept<Cache>(stage, Kept::sky);
     const Grain* grain = stage_grain(stage);
     const std::size_t boxes = grain == nullptr ? stage.boxes.size() : 0;
-    cache.corners.resize(std::bit_ceil(std::clamp<std::size_t>(32 * boxes, 1 << 13, 1 << 18)));
+    cache.spots.resize(std::bit_ceil(std::clamp<std::size_t>(32 * boxes, 1 << 13, 1 << 18)));
+    cache.levels.resize(cache.spots.size());
+    const auto in_grain = [&](const Face& face) { return grain != nullptr && face.body != 0; };
+    const std::span<const Face> faces = tile.faces;
+
+    Corners corners;
+    corners.measured[0] = 0;
+    for (std::size_t i = 1; i < faces.size(); ++i) {
+        if (!in_grain(faces[i])) look_up_corners(faces[i], i, cache, corners);
+    }
+    if (corners.end > 1) measure_corners(stage, tile, cache, corners);
     std::array<Quad, batch_size + 1> blends;  // The terms in 1, u, v and uv.
     blends[0] = Quad{};
-    for (std::size_t face = 1; face < tile.faces.size(); ++face) {
-        const glm::vec4 at = face_corners(stage, cache, grain, tile.faces[face]);
-        blends[face] = Quad{at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
+    for (std::size_t i = 1; i < faces.size(); ++i) {
+        const glm::vec4 at = unburied(in_grain(faces[i]) ? grain_openness(stage, *grain, faces[i])
+                                                         : openness_of(corners, i));
+        blends[i] = Quad{at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
     }
     blend_on_faces(stage, tile, blends.data(), openness);
 }

@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "trace/rays.h"
 #include "trace/surface.h"
 
@@ -105,7 +107,8 @@ HWY_INLINE Mask is_filled(const CellGrid& grid, const Floats3& cell, Mask inside
 HWY_INLINE unsigned lane_bits(Mask mask) {
     std::array<std::uint8_t, 8> bytes{};
     StoreMaskBits(floats, mask, bytes.data());
-    return bytes[0] | bytes[1] << 8;
+    static_assert(std::endian::native == std::endian::little);
+    return std::bit_cast<std::array<std::uint16_t, 4>>(bytes)[0];
 }
 
 }  // namespace voxrender::HWY_NAMESPACE

@@ -18,28 +18,43 @@ namespace {
 constexpr std::int32_t floor_hit = -2;
 constexpr float floor_reach = 32000;
 
-HWY_INLINE Face make_face(const Stage& stage, const Tile& tile, int sample) {
-    const std::int32_t box_side = tile.hits.box_side[sample];
-    const std::int32_t cell = tile.hits.cell[sample];
-    if (box_side == floor_hit) {
-        return {.side = 5, .cell = {std::int16_t(cell), cell >> 16, -1}, .normal = {0, 0, 1}};
-    }
-    const StageBox& box = stage.boxes[box_side / 8];
-    constexpr int mask = (1 << cell_bits) - 1;
-    Face face{.body = box.body, .part = box.part, .side = box_side % 8};
-    face.cell = glm::ivec3(box.low) +
-                glm::ivec3(cell & mask, cell >> cell_bits & mask, cell >> 2 * cell_bits);
+// The rest of a face whose box is painted, or has holes.
+HWY_NOINLINE void finish_rare_face(const Stage& stage, const Tile& tile, const StageBox& box,
+                                   Face& face) {
     face.material = material_at(stage, box, face.side, face.cell);
-    face.normal = stage.bodies[box.body].normals[face.side];
-    if (box.has_holes && glm::dot(face.normal, tile.rays.direction_of(sample)) > 0) {
+    if (box.has_holes && glm::dot(face.normal, tile.rays.direction_of(face.begin)) > 0) {
         face.normal = -face.normal;
         face.from_within = true;
     }
     // A flat box has no cells; its upper side is that of the cell below it.
     const int axis = face.side / 2;
-    if (box.box->fill == Fill::painted && box.low[axis] == box.high[axis])
-        face.cell[axis] -= face.side % 2;
-    return face;
+    if (box.low[axis] == box.high[axis]) face.cell[axis] -= face.side % 2;
+}
+
+// Fills in a face from its first sample. It is built in place: a copy would wait for its stores.
+HWY_INLINE void describe_face(const Stage& stage, const Tile& tile, Face& face) {
+    const std::int32_t box_side = tile.hits.box_side[face.begin];
+    const std::int32_t cell = tile.hits.cell[face.begin];
+    face.from_within = false;
+    if (box_side == floor_hit) {
+        face.body = face.part = face.material = 0;
+        face.side = 5;
+        face.cell = {std::int16_t(cell), cell >> 16, -1};
+        face.normal = {0, 0, 1};
+        return;
+    }
+    const StageBox& box = stage.boxes[box_side >> 3];
+    constexpr int mask = (1 << cell_bits) - 1;
+    const glm::ivec3 within(cell & mask, cell >> cell_bits & mask, cell >> 2 * cell_bits);
+    face.body = box.body;
+    face.part = box.part;
+    face.side = box_side & 7;
+    for (int axis = 0; axis < 3; ++axis) face.cell[axis] = int(box.low[axis]) + within[axis];
+    face.normal = stage.bodies[box.body].normals[face.side];
+    if (box.box->fill != Fill::solid) return finish_rare_face(stage, tile, box, face);
+    const CellGrid grid = cell_grid(stage, box);
+    face.material =
+        stage.scene.parts[box.part].part->first_material + grid.texels[grid.index(within)];
 }
 
 constexpr int slot_bits = 10;
@@ -208,9 +223,10 @@ void faces_kernel(const Stage& stage, Tile& tile) {
     }
     tile.faces.resize(faces.count);
     for (int number = 1; number < faces.count; ++number) {
-        Face& face = tile.faces[number] = make_face(stage, tile, faces.begin[number]);
+        Face& face = tile.faces[number];
         face.begin = faces.begin[number];
         face.end = faces.end[number];
+        describe_face(stage, tile, face);
     }
 }
 
@@ -255,14 +271,14 @@ void aim_tile(const Stage& stage, const View& view, glm::ivec2 corner,
 void list_candidates(const Stage& stage, std::span<const Footprint> boxes, Seen seen, Tile& tile) {
     std::vector<Candidate>& candidates = tile.candidates;
     candidates.clear();
-    const auto row_of = [&](float y) {
-        return static_cast<int>(std::clamp(y - tile.corner.y, 0.0F, tile_side - 1.0F));
-    };
     const int row_size = tile.planes * tile_side;
     for (const Footprint& box : boxes) {
         if (seen != Seen::all && !is_seen(stage.boxes[box.box], seen)) continue;
-        candidates.push_back({box.box, row_of(box.low.y) * row_size,
-                              (row_of(box.high.y) + 1) * row_size, box.low.z});
+        Quad rows = Quad{box.low.y, box.high.y} - tile.corner.y;
+        rows = rows > 0 ? rows : 0;
+        rows = rows < tile_side - 1 ? rows : tile_side - 1;
+        candidates.push_back(
+            {box.box, int(rows[0]) * row_size, (int(rows[1]) + 1) * row_size, box.low.z});
     }
 }
 
