@@ -72,7 +72,7 @@ HWY_INLINE FaceLight light_face(const Surroundings& around, const Face& face) {
 
 }  // namespace
 
-void studio_kernel(const Surroundings& around, const Tile& tile, Shaded& shaded) {
+HWY_FLATTEN void studio_kernel(const Surroundings& around, const Tile& tile, Shaded& shaded) {
     Lanes<float> sunlight;
     Lanes<float> openness;
     trace_sunlight(around.stage, around.sunbeams, tile, sunlight);
@@ -87,10 +87,8 @@ void studio_kernel(const Surroundings& around, const Tile& tile, Shaded& shaded)
     }
 
     constexpr hn::Rebind<std::uint16_t, IntTag> halves;
-    for (int i = 0, count = tile.rays.count; i < count; i += lanes) {
-        const Floats4 enclosed = look_up(enclosed_lights.data(), &tile.face[i]);
-        const Floats4 sky = look_up(sky_lights.data(), &tile.face[i]);
-        const Floats4 sun = look_up(sun_lights.data(), &tile.face[i]);
+    const auto shade = [&](int i, const Floats4& enclosed, const Floats4& sky,
+                           const Floats4& sun) HWY_ATTR {
         const Floats open = Load(floats, &openness[i]);
         const Floats lit = Load(floats, &sunlight[i]);
         const Ints light =
@@ -101,7 +99,8 @@ void studio_kernel(const Surroundings& around, const Tile& tile, Shaded& shaded)
         Store(light, ints, reinterpret_cast<std::int32_t*>(&shaded.light[i]));
         Store(DemoteTo(halves, BitCast(ints, sky.w) & Set(ints, 0xFFFF)), halves,
               &shaded.material[i]);
-    }
+    };
+    with_face_quads(tile, shade, enclosed_lights.data(), sky_lights.data(), sun_lights.data());
 }
 
 }  // namespace voxrender::HWY_NAMESPACE

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "image/rows.h"
+
 namespace voxrender {
 namespace {
 
@@ -11,14 +13,21 @@ constexpr int run_length = 8;
 
 constexpr auto alpha_bits = std::bit_cast<std::uint32_t>(Rgba{0, 0, 0, 255});
 
+// Loops that use std::bit_cast are not vectorised.
+std::uint32_t bits_of(const Rgba& pixel) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &pixel, sizeof bits);
+    return bits;
+}
+
 // Returns false, and draws nothing, unless all of the target is zeros.
 bool draw_over_nothing(const Rgba* source, Rgba* target, int count) {
     std::uint32_t any = 0;
-    for (int x = 0; x < count; ++x) any |= std::bit_cast<std::uint32_t>(target[x]);
+    for (int x = 0; x < count; ++x) any |= bits_of(target[x]);
     if (any != 0) return false;
     for (int x = 0; x < count; ++x) {
-        const auto top = std::bit_cast<std::uint32_t>(source[x]);
-        const std::uint32_t drawn = (top & alpha_bits) != 0 ? top : 0;
+        const std::uint32_t top = bits_of(source[x]);
+        const std::uint32_t drawn = top & -std::uint32_t((top & alpha_bits) != 0);
         std::memcpy(static_cast<void*>(target + x), &drawn, sizeof drawn);
     }
     return true;
@@ -32,8 +41,8 @@ void draw_row(const Rgba* source, Rgba* target, int count) {
         std::uint32_t any = 0;
         std::uint32_t all = ~0U;
         for (int i = 0; i < run_length; ++i) {
-            any |= std::bit_cast<std::uint32_t>(source[x + i]);
-            all &= std::bit_cast<std::uint32_t>(source[x + i]);
+            any |= bits_of(source[x + i]);
+            all &= bits_of(source[x + i]);
         }
         if (std::bit_cast<Rgba>(all).a == 255) {
             std::memcpy(target + x, source + x, run_length * sizeof(Rgba));
@@ -53,7 +62,18 @@ void fill_pixels(std::span<Rgba> pixels, Rgba color) {
     for (Rgba& pixel : pixels) std::memcpy(&pixel, &color, sizeof pixel);
 }
 
-void compose(const Canvas& canvas, Rect window, std::span<Rgba> pixels) {
+}  // namespace
+
+std::vector<const Sprite*> sprites_in(const Canvas& canvas, Rect window) {
+    std::vector<const Sprite*> sprites;
+    for (const Sprite& sprite : canvas.sprites) {
+        if (intersection(window, rect_of(sprite)).width > 0) sprites.push_back(&sprite);
+    }
+    return sprites;
+}
+
+void compose(const Canvas& canvas, std::span<const Sprite* const> sprites, Rect window,
+             std::span<Rgba> pixels) {
     // An image alone is copied, which keeps the colours that were bled under its clear pixels.
     if (canvas.sprites.size() == 1 && canvas.background.a == 0 &&
         rect_of(canvas.sprites[0]) == Rect{0, 0, canvas.width, canvas.height} &&
@@ -65,19 +85,15 @@ void compose(const Canvas& canvas, Rect window, std::span<Rgba> pixels) {
         return;
     }
     fill_pixels(pixels, canvas.background.a == 0 ? Rgba{} : canvas.background);
-    for (const Sprite& sprite : canvas.sprites) {
-        if (sprite.y >= window.y + window.height || sprite.y + sprite.image.height <= window.y)
-            continue;
-        const Rect shown = intersection(window, rect_of(sprite));
+    for (const Sprite* sprite : sprites) {
+        const Rect shown = intersection(window, rect_of(*sprite));
         for (int y = shown.y; y < shown.y + shown.height; ++y) {
-            draw_row(&sprite.image.at(shown.x - sprite.x, y - sprite.y),
+            draw_row(&sprite->image.at(shown.x - sprite->x, y - sprite->y),
                      &pixels[std::size_t(y - window.y) * window.width + shown.x - window.x],
                      shown.width);
         }
     }
 }
-
-}  // namespace
 
 Canvas make_canvas(Image image) {
     Canvas canvas{.width = image.width, .height = image.height};
@@ -98,18 +114,13 @@ Rgba over(Rgba top, Rgba bottom) {
             std::uint8_t((total + 127) / 255)};
 }
 
-void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows) {
-    if (!rows.empty())
-        compose(canvas, {0, top, canvas.width, int(rows.size() / canvas.width)}, rows);
-}
-
 Image flatten(const Canvas& canvas) {
     return flatten(canvas, {0, 0, canvas.width, canvas.height});
 }
 
 Image flatten(const Canvas& canvas, Rect window) {
     Image image = make_image(window.width, window.height);
-    compose(canvas, window, image.pixels);
+    compose(canvas, sprites_in(canvas, window), window, image.pixels);
     return image;
 }
 

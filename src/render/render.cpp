@@ -89,7 +89,9 @@ double count_pixels(Rect area) {
 }
 
 Sprite blank_sprite(Rect area) {
-    return {area.x, area.y, make_image(area.width, area.height)};
+    // Quicker than make_image, whose colour could be any.
+    const std::size_t pixels = std::size_t(area.width) * area.height;
+    return {area.x, area.y, {area.width, area.height, std::vector<Rgba>(pixels)}};
 }
 
 // A sprite for each palette, all filled from each block of samples as it is traced.

@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "trace/fan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "trace/slab-inl.h"
+#include "trace/quad-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
@@ -142,23 +142,19 @@ struct Obstacle {
 };
 
 HWY_INLINE Obstacle obstacle_at(const Bunch& bunch, int place, const Quad& origin) {
-    const auto from_origin = [&](const Quad& corner) HWY_ATTR {
-        const Floats3 to = splat(to_vec3(corner));
-        const Floats3 from = splat(to_vec3(origin));
-        return Floats3{to.x - from.x, to.y - from.y, to.z - from.z};
-    };
-    return {from_origin(bunch.corners[place][0]), from_origin(bunch.corners[place][1])};
+    return {splat_difference(bunch.corners[place][0], origin),
+            splat_difference(bunch.corners[place][1], origin)};
 }
 
 // The slab test. A ray that starts within the box gets some negative distance.
-HWY_INLINE Ints stop_rays(const Obstacle& box, const Floats3& inverse, Ints far) {
+HWY_INLINE Ints stop_rays(const Obstacle& box, const Floats3& inverse) {
     const Ints ax = ordered(box.low.x * inverse.x), bx = ordered(box.high.x * inverse.x);
     const Ints ay = ordered(box.low.y * inverse.y), by = ordered(box.high.y * inverse.y);
     const Ints az = ordered(box.low.z * inverse.z), bz = ordered(box.high.z * inverse.z);
     const Ints enter = Max(Max(Min(ax, bx), Min(ay, by)), Min(az, bz));
     const Ints leave = Min(Min(Max(ax, bx), Max(ay, by)), Max(az, bz));
     const Ints past_near = Set(ints, std::bit_cast<std::int32_t>(fan_near) + 1);
-    return IfThenElse(Max(enter, past_near) > leave, far, Min(far, enter));
+    return IfThenElse(Max(enter, past_near) > leave, ordered(Set(floats, sky_reach)), enter);
 }
 
 // Porous and cut-out boxes. They are rare, and kept apart so that the kernel stays in registers.
@@ -201,8 +197,8 @@ HWY_INLINE void meet_boxes(const Encounter* encounter, int tests) {
         encounter += done;
 #pragma GCC unroll 4
         for (int i = 0; i < ray_group; i += lanes) {
-            const Ints far = stop_rays(box, load(fan.inverse, first_ray + i),
-                                       ordered(Load(floats, distances + i)));
+            const Ints far = Min(stop_rays(box, load(fan.inverse, first_ray + i)),
+                                 ordered(Load(floats, distances + i)));
             Store(BitCast(floats, far), floats, distances + i);
         }
     }

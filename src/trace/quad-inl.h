@@ -1,5 +1,4 @@
-// Looks up a Quad for each lane. Whole loads and a transposition are several times quicker than
-// four gathers.
+// From Quads to lanes. Whole loads and a transposition are several times quicker than gathers.
 #if defined(VOXRENDER_QUAD_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOXRENDER_QUAD_INL
 #undef VOXRENDER_QUAD_INL
@@ -9,6 +8,7 @@
 
 #include "trace/quad.h"
 #include "trace/slab-inl.h"
+#include "trace/tile.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
@@ -18,11 +18,23 @@ struct Floats4 {
 };
 
 #if HWY_TARGET == HWY_SCALAR
+HWY_INLINE Floats3 splat_difference(const Quad& to, const Quad& from) {
+    return splat({to[0] - from[0], to[1] - from[1], to[2] - from[2]});
+}
+
 HWY_INLINE Floats4 look_up(const Quad* table, const std::uint16_t* indices) {
     const Quad quad = table[*indices];
     return {Set(floats, quad[0]), Set(floats, quad[1]), Set(floats, quad[2]), Set(floats, quad[3])};
 }
 #else
+// The first three places of `to - from`, each in every lane.
+HWY_INLINE Floats3 splat_difference(const Quad& to, const Quad& from) {
+    const Floats difference = LoadDup128(floats, reinterpret_cast<const float*>(&to)) -
+                              LoadDup128(floats, reinterpret_cast<const float*>(&from));
+    return {hn::Broadcast<0>(difference), hn::Broadcast<1>(difference),
+            hn::Broadcast<2>(difference)};
+}
+
 // The quads of every fourth index, side by side.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> join_quads(Tag tag, const Quad* table, const std::uint16_t* indices) {
@@ -48,6 +60,30 @@ HWY_INLINE Floats4 look_up(const Quad* table, const std::uint16_t* indices) {
             InterleaveLower(floats, ac_zw, bd_zw), InterleaveUpper(floats, ac_zw, bd_zw)};
 }
 #endif
+
+// Calls visit(i, quads...) for each vector of a tile's samples, with their faces' quads from each
+// table. A table has room for a batch of faces.
+template <class Visit, class... Tables>
+HWY_INLINE void with_face_quads(const Tile& tile, Visit visit, Tables... tables) {
+    const int count = tile.rays.count;
+    if (tile.faces.size() > lanes) {
+        for (int i = 0; i < count; i += lanes) visit(i, look_up(tables, &tile.face[i])...);
+        return;
+    }
+    // So few faces fit in registers.
+    const auto from_registers = [&](const auto&... columns) HWY_ATTR {
+        constexpr hn::Rebind<std::uint16_t, IntTag> halves;
+        for (int i = 0; i < count; i += lanes) {
+            const auto face = IndicesFromVec(floats, PromoteTo(ints, Load(halves, &tile.face[i])));
+            visit(i,
+                  Floats4{TableLookupLanes(columns.x, face), TableLookupLanes(columns.y, face),
+                          TableLookupLanes(columns.z, face), TableLookupLanes(columns.w, face)}...);
+        }
+    };
+    static constexpr std::array<std::uint16_t, ray_group> in_order = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                                      8, 9, 10, 11, 12, 13, 14, 15};
+    from_registers(look_up(tables, in_order.data())...);
+}
 
 }  // namespace voxrender::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -167,16 +167,21 @@ HWY_INLINE void keep_entry(const Meeting& m, const Entry& at, Floats bias, Ints 
     const Mask later = RebindMask(floats, number > Load(ints, &hits.box_side[i]));
     const Mask won = And(at.met, Or(distance < far, And(distance == far, later)));
     const Mask backwards = at.pick(m.direction.x, m.direction.y, m.direction.z) < Zero(floats);
-    const Floats side = at.pick(Zero(floats), Set(floats, 2), Set(floats, 4)) +
-                        IfThenElseZero(backwards, Set(floats, 1));
+    const auto side = [&](int axis)
+                          HWY_ATTR { return BitCast(floats, number + Set(ints, 2 * axis)); };
+    const Ints box_side = BitCast(ints, at.pick(side(0), side(1), side(2))) +
+                          IfThenElseZero(RebindMask(ints, backwards), Set(ints, 1));
     const Floats3 point = point_at(m, at.distance);
     const Floats3 within = {point.x - (m.low.x + at.cell.x), point.y - (m.low.y + at.cell.y),
                             point.z - (m.low.z + at.cell.z)};
-    const Ints cell = ConvertTo(ints, at.cell.x) |
-                      hn::ShiftLeft<cell_bits>(ConvertTo(ints, at.cell.y)) |
-                      hn::ShiftLeft<2 * cell_bits>(ConvertTo(ints, at.cell.z));
+    // Adding this leaves a small whole number in the lowest bits, in fewer steps than ConvertTo.
+    const auto bits = [](Floats whole)
+                          HWY_ATTR { return BitCast(ints, whole + Set(floats, 1 << 23)); };
+    const Ints cell = (bits(at.cell.x) & Set(ints, (1 << cell_bits) - 1)) |
+                      hn::ShiftLeft<cell_bits>(bits(at.cell.y)) |
+                      hn::ShiftLeft<2 * cell_bits>(bits(at.cell.z));
     store_where(won, distance, floats, rays.far[i]);
-    store_where(won, number + ConvertTo(ints, side), ints, hits.box_side[i]);
+    store_where(won, box_side, ints, hits.box_side[i]);
     store_where(won, cell, ints, hits.cell[i]);
     store_where(won, at.pick(within.y, within.z, within.x), floats, hits.u[i]);
     store_where(won, at.pick(within.z, within.x, within.y), floats, hits.v[i]);

@@ -57,7 +57,7 @@ HWY_INLINE void describe_face(const Stage& stage, const Tile& tile, Face& face) 
         stage.scene.parts[box.part].part->first_material + grid.texels[grid.index(within)];
 }
 
-constexpr int slot_bits = 10;
+constexpr int slot_bits = 11;
 constexpr int blank_slot = 1 << slot_bits;
 constexpr int widest_row = max_planes * tile_side;
 
@@ -107,7 +107,7 @@ HWY_INLINE int list_changes(const Tile& tile, const Keys& keys, std::int32_t* sa
 
 // A hash table of faces. One that loses its slot to another is listed again, which does no harm.
 struct Numbering {
-    std::array<std::uint16_t, blank_slot + 1> in_slot;
+    alignas(64) std::array<std::uint16_t, blank_slot + 32> in_slot;
     std::array<std::uint64_t, batch_size + 2> keys;
     std::array<std::uint16_t, batch_size + 2> begin, end;
     int count = 0;
@@ -230,13 +230,13 @@ void faces_kernel(const Stage& stage, Tile& tile) {
     }
 }
 
-void blend_kernel(const Tile& tile, const Quad* terms, Lanes<float>& values) {
-    for (int i = 0, count = tile.rays.count; i < count; i += lanes) {
-        const Floats4 term = look_up(terms, &tile.face[i]);
+HWY_FLATTEN void blend_kernel(const Tile& tile, const Quad* terms, Lanes<float>& values) {
+    const auto blend = [&](int i, const Floats4& term) HWY_ATTR {
         const Floats u = Load(floats, &tile.hits.u[i]);
         Store(term.x + term.y * u + (term.z + term.w * u) * Load(floats, &tile.hits.v[i]), floats,
               &values[i]);
-    }
+    };
+    with_face_quads(tile, blend, terms);
 }
 
 }  // namespace voxrender::HWY_NAMESPACE
