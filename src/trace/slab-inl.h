@@ -107,6 +107,7 @@ HWY_INLINE Mask is_filled(const CellGrid& grid, const Floats3& cell, Mask inside
 HWY_INLINE unsigned lane_bits(Mask mask) {
     std::array<std::uint8_t, 8> bytes{};
     StoreMaskBits(floats, mask, bytes.data());
+    if constexpr (lanes <= 8) return bytes[0];
     static_assert(std::endian::native == std::endian::little);
     return std::bit_cast<std::array<std::uint16_t, 4>>(bytes)[0];
 }

@@ -1,6 +1,7 @@
 #include "trace/tile.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "trace/surface.h"
 
@@ -84,12 +85,12 @@ HWY_INLINE void read_keys(const Tile& tile, Keys& keys) {
     }
 }
 
-// Lists the samples that show another face than their earlier neighbours do. They are about one in
-// ten, and the first of every face is among them.
-HWY_INLINE int list_changes(const Tile& tile, const Keys& keys, std::int32_t* samples) {
-    int listed = 0;
-    Ints sample = Iota(ints, 0);
-    for (int i = widest_row; i < widest_row + tile.rays.count; i += lanes) {
+// Of 64 samples, those that show another face than their earlier neighbours do. They are about one
+// in ten, and the first of every face is among them.
+HWY_INLINE std::uint64_t find_changes(const Keys& keys, int first, int count) {
+    std::uint64_t bits = 0;
+    for (int sample = 0; sample < count; sample += lanes) {
+        const int i = widest_row + first + sample;
         const Ints box_side = Load(ints, &keys.box_side[i]);
         const Ints cell = Load(ints, &keys.cell[i]);
         const auto same_as = [&](int other) HWY_ATTR {
@@ -98,11 +99,9 @@ HWY_INLINE int list_changes(const Tile& tile, const Keys& keys, std::int32_t* sa
         };
         const auto changes = Not(Or(Or(same_as(i - 1), same_as(i - tile_side)),
                                     Or(same_as(i - widest_row), box_side == Set(ints, no_hit))));
-        StoreU(Compress(sample, changes), ints, samples + listed);
-        listed += CountTrue(ints, changes);
-        sample = sample + Set(ints, lanes);
+        bits |= std::uint64_t{lane_bits(RebindMask(floats, changes))} << sample;
     }
-    return listed;
+    return bits;
 }
 
 // A hash table of faces. One that loses its slot to another is listed again, which does no harm.
@@ -202,13 +201,20 @@ void faces_kernel(const Stage& stage, Tile& tile) {
     const int count = tile.rays.count;
     Keys keys;
     read_keys(tile, keys);
-    std::array<std::int32_t, batch_size + ray_group> changes;
-    const int changed = list_changes(tile, keys, changes.data());
+    std::array<std::uint64_t, batch_size / 64> changes{};
+    int changed = 0;
+    for (int first = 0; first < count; first += 64) {
+        changes[first / 64] = find_changes(keys, first, std::min(count - first, 64));
+        changed += std::popcount(changes[first / 64]);
+    }
     Numbering faces;
     const bool few = changed <= count / 2;
     if (few) {
         faces.clear();
-        for (int i = 0; i < changed; ++i) faces.number(keys, changes[i]);
+        for (int first = 0; first < count; first += 64) {
+            for (std::uint64_t bits = changes[first / 64]; bits != 0; bits &= bits - 1)
+                faces.number(keys, first + std::countr_zero(bits));
+        }
     }
     const auto show = [&](int sample, int face) {
         tile.face[sample] = face;

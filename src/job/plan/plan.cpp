@@ -169,8 +169,9 @@ Plan plan_job(const JobOptions& job, AssetCache& cache, const Reporter& reporter
     std::vector<Subject> subjects;
     // Parsing a table of poses takes as long as dressing a character, so the two go side by side.
     const Path& table = implied.subject.character.moves.table;
-    for_each_index(extension_of(table) == ".toml" && is_file(table) ? 2 : 1, [&](std::size_t task) {
-        if (task == 1) return read_ahead(table, cache);
+    const bool ahead = extension_of(table) == ".toml" && is_file(table);
+    for_each_index(ahead ? 2 : 1, [&](std::size_t task) {
+        if (ahead && task == 0) return read_ahead(table, cache);
         subjects = pose_subjects(plan, implied.subject, job.output, cache, reporter);
     });
     if (job.subject.split != Split::none) subjects = split_subjects(plan, subjects, job.subject);
