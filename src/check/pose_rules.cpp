@@ -21,8 +21,15 @@ glm::dvec3 centre(const Transform& transform, Coord cell) {
 }
 
 // `point` is in the body's own coordinates.
-bool fills(const Member& member, glm::dvec3 point) {
-    return member.volume->cells.at(Coord(glm::floor(point))) != 0;
+inline bool fills(const Member& member, glm::dvec3 point) {
+    const Cells& cells = member.volume->cells;
+    Coord cell;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double at = point[axis];
+        if (!(at >= cells.box.low[axis] && at < cells.box.high[axis] + 1)) return false;
+        cell[axis] = int(at) - (at < int(at) ? 1 : 0);  // Far quicker than floor, without SSE4.
+    }
+    return cells.slots[cells.index(cell)] != 0;
 }
 
 // The height of a voxel's lowest corner.
@@ -173,6 +180,8 @@ void check_burial(const CheckFigure& figure, const Member& part, const Member& o
     // Two limbs cross and fold on each other, and both still show.
     const bool alike = other.volume->cells.filled.size() < 2 * cells.filled.size();
     const double allowed = figure.limits.buried * (alike ? 2 : 1);
+    const glm::dvec3 near = size_of(cells_near(part, other, to_other, 0));
+    if (near.x * near.y * near.z <= allowed * double(cells.filled.size())) return;
     const std::vector<Coord>& samples = part.volume->samples;
     if (double(std::ranges::count_if(samples, inside)) <= allowed / 2 * double(samples.size()))
         return;
@@ -323,7 +332,10 @@ glm::dvec3 swing_and_twist(const glm::dmat3& turn, int along) {
 
 void check_turn(const CheckFigure& figure, const Member& part, const PartLimits& limits,
                 Faults& faults) {
-    const glm::dvec3 degrees = swing_and_twist(figure.pose.turns[part.joint], limits.along);
+    if (std::ranges::none_of(limits.turn_degrees, [](const auto& span) { return !!span; })) return;
+    const glm::dmat3& turn = figure.pose.turns[part.joint];
+    const glm::dvec3 degrees =
+        turn == glm::dmat3(1.0) ? glm::dvec3(0.0) : swing_and_twist(turn, limits.along);
     const Joint& joint = figure.skeleton.joints[part.joint];
     for (int axis = 0; axis < 3; ++axis) {
         const std::optional<glm::dvec2>& span = limits.turn_degrees[axis];

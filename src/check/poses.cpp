@@ -29,6 +29,8 @@ Volume make_volume(const Shape& shape) {
         return std::ranges::any_of(cell_sides,
                                    [&](Coord side) { return volume.cells.at(cell + side) == 0; });
     });
+    // A limb hangs by its top, so a search for what touches its parent ends soonest from there.
+    std::ranges::reverse(volume.outermost);
     // Steps of the golden ratio fall into no rhythm with its rows.
     const std::vector<Coord>& all = volume.cells.filled;
     for (std::uint32_t i = 0; i < std::min(volume_samples, all.size()); ++i) {
@@ -77,6 +79,7 @@ std::vector<Member> place_members(const Limits& limits, const Skeleton& skeleton
                                   const Scene& scene, const Scene& earlier,
                                   const Volumes& volumes) {
     std::vector<Member> members;
+    members.reserve(scene.parts.size());
     for (const PlacedPart& placed : scene.parts) {
         const std::shared_ptr<const Part>& part = placed.part;
         Member member{.name = part->name,

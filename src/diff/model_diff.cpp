@@ -89,8 +89,11 @@ struct Comparison {
         for (const int side : {0, 1}) {
             if (parts[side] != nullptr) cells[side] = painted_cells(*models[side], *parts[side]);
         }
-        for (PaintedCell& cell : cells[0]) cell.at = lattice_cell(onto, cell.at);
-        if (onto.axes != Lattice().axes) std::ranges::sort(cells[0], cell_order, &PaintedCell::at);
+        const bool turned = onto.axes != Lattice().axes;
+        for (PaintedCell& cell : cells[0]) {
+            cell.at = turned ? lattice_cell(onto, cell.at) : cell.at + onto.offset;
+        }
+        if (turned) std::ranges::sort(cells[0], cell_order, &PaintedCell::at);
         Lattice back{glm::mat<3, 3, int>(glm::transpose(glm::dmat3(onto.axes)))};
         back.offset = -(back.axes * onto.offset);
         const bool slots_compare = models[0]->format == models[1]->format;

@@ -138,11 +138,16 @@ PanelView fit_view(Camera camera, const Scene& focus, double spare, glm::ivec2 s
     return {camera, {corner.x, corner.y, size.x, size.y}};
 }
 
-Sprite draw_scene(const Scene& scene, const PanelView& view, int aa = 2) {
+// Only what a picture covers, with no light to work out.
+RenderSettings coverage(int aa) {
+    return {.look = &flat_look, .aa = aa};
+}
+
+Sprite draw_scene(const Scene& scene, const PanelView& view, RenderSettings settings = {.aa = 2}) {
     Sprite drawn;
     if (scene.parts.empty()) return drawn;
-    render_shots(std::array{Shot{std::make_shared<Scene>(scene), view.camera}},
-                 {.aa = aa, .window = view.window},
+    settings.window = view.window;
+    render_shots(std::array{Shot{std::make_shared<Scene>(scene), view.camera}}, settings,
                  [&](std::size_t, Sprite sprite) { drawn = std::move(sprite); });
     return drawn;
 }
@@ -154,7 +159,8 @@ const Viewpoint& best_viewpoint(const std::array<Scene, 2>& seen, const Scene& m
         const PanelView view = fit_view(viewpoint.camera, marks, 1, glm::ivec2(160));
         double area = 0;
         for (const Scene& scene : seen) {
-            for (const Rgba pixel : draw_scene(scene, view, 1).image.pixels) area += pixel.a;
+            for (const Rgba pixel : draw_scene(scene, view, coverage(1)).image.pixels)
+                area += pixel.a;
         }
         area /= view.camera.scale * view.camera.scale;
         if (area <= most * (&viewpoint < &viewpoints[4] ? 1.2 : 1.6)) continue;
@@ -184,7 +190,7 @@ Image close_up(const DiffSide& side, Scene seen, const PanelView& view) {
         }
         if (!any) continue;
         Painter mask = start_panel(view, {});
-        mask.paste(draw_scene(seen, view), 1);
+        mask.paste(draw_scene(seen, view, coverage(2)), 1);
         for (int y = 0; y < panel_size.y; ++y) {
             for (int x = 0; x < panel_size.x; ++x) {
                 if (mask.image.at(x, y).a < 128) continue;

@@ -102,6 +102,7 @@ void add_orphaned_jobs(Results& results, Run& run) {
             (used->second == path || fs::equivalent(used->second, path, absent))) {
             continue;
         }
+        if (stored_groups(folder).empty()) continue;
         JobResult job{.name = folder.folder};
         bool foreign = false;
         attempt_job(job, run.reporter, [&] {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/folders.h"
+#include "core/parallel.h"
 #include "golden/escape.h"
 #include "platform/files.h"
 
@@ -51,6 +52,15 @@ std::set<std::string> names_in(const Path& root, const std::string& folder) {
     return names;
 }
 
+std::vector<std::string> listed_groups(const GoldenFolder& goldens) {
+    std::vector<std::string> groups = {""};
+    for (const std::string& name : names_in(goldens.root, goldens.folder)) {
+        const std::string group = name.substr(0, name.rfind('.'));
+        if (name == group_file(group) && is_group_name(group)) groups.push_back(group);
+    }
+    return groups;
+}
+
 }  // namespace
 
 GoldenFolder job_folder(const Path& root, const std::string& job) {
@@ -60,8 +70,7 @@ GoldenFolder job_folder(const Path& root, const std::string& job) {
 std::vector<GoldenFolder> stored_folders(const Path& root) {
     std::vector<GoldenFolder> folders;
     for (const std::string& name : names_in(root, "")) {
-        const GoldenFolder goldens = job_folder(root, name);
-        if (goldens.folder == name && !stored_groups(goldens).empty()) folders.push_back(goldens);
+        if (job_folder(root, name).folder == name) folders.push_back({root, name});
     }
     return folders;
 }
@@ -75,14 +84,9 @@ std::vector<std::string> golden_files(const GoldenFolder& goldens) {
 }
 
 std::vector<std::string> stored_groups(const GoldenFolder& goldens) {
-    std::vector<std::string> groups;
-    if (find_golden(goldens, manifest_file)) groups.emplace_back();
-    for (const std::string& name : names_in(goldens.root, goldens.folder)) {
-        const std::string group = Path(name).stem().string();
-        if (name == group_file(group) && is_group_name(group) && find_golden(goldens, name)) {
-            groups.push_back(group);
-        }
-    }
+    std::vector<std::string> groups = listed_groups(goldens);
+    std::erase_if(
+        groups, [&](const std::string& group) { return !find_golden(goldens, group_file(group)); });
     return groups;
 }
 
@@ -98,14 +102,21 @@ std::optional<Path> find_golden(const GoldenFolder& goldens, const std::string& 
 
 StoredManifest load_manifest(const GoldenFolder& goldens) {
     StoredManifest stored;
-    for (const std::string& group : stored_groups(goldens)) {
-        const Path path = find_golden(goldens, group_file(group)).value_or(group_file(group));
+    const std::vector<std::string> groups = listed_groups(goldens);
+    std::vector<std::optional<Manifest>> read(groups.size());
+    std::vector<std::string> damage(groups.size());
+    for_each_index(groups.size(), [&](std::size_t i) {
         try {
-            stored.groups[group] = parse_manifest(read_file(path), path.string());
+            const std::optional<Path> path = find_golden(goldens, group_file(groups[i]));
+            if (path) read[i] = parse_manifest(read_file(*path), path->string());
         } catch (const Damaged& error) {
             // The others are still read, since one may be of a kind that must not be replaced.
-            if (stored.damage.empty()) stored.damage = placed_text(error);
+            damage[i] = placed_text(error);
         }
+    });
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        if (stored.damage.empty()) stored.damage = damage[i];
+        if (read[i]) stored.groups[groups[i]] = std::move(*read[i]);
     }
     if (!stored.damage.empty()) stored.groups.clear();
     stored.manifest = current_goldens(stored.groups);
@@ -128,9 +139,7 @@ GoldenUpdate::~GoldenUpdate() {
 
 void GoldenUpdate::write(const GoldenFolder& goldens, const std::string& file,
                          std::string_view bytes) const {
-    const Path draft = root / draft_folder / goldens.folder / file;
-    write_file(draft, bytes);
-    sync_to_disk(draft);
+    write_file(root / draft_folder / goldens.folder / file, bytes);
 }
 
 void GoldenUpdate::remove(const GoldenFolder& goldens, const std::string& file) const {
@@ -156,6 +165,9 @@ void GoldenUpdate::commit() const {
             // Past the rename there is no way back, so a read-only folder must fail before it.
             const Path home = spelled_as_on_disk(root / folder.filename());
             if (fs::exists(home)) changing(home, [&] { const DraftFile trial(home); });
+            // Only now, since a disk takes files that are all waiting far sooner than one by one.
+            const std::vector<Path> files = entries_of(folder);
+            for_each_index(files.size(), [&](std::size_t i) { sync_to_disk(files[i]); });
             sync_to_disk(folder);
         }
         sync_to_disk(root / draft_folder);

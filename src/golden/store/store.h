@@ -21,7 +21,7 @@ struct GoldenFolder {
 
 [[nodiscard]] GoldenFolder job_folder(const Path& root, const std::string& job);
 
-// Those that hold a manifest, in order of name.
+// Those that are named as a job's may be, in order. Some may hold no manifest.
 [[nodiscard]] std::vector<GoldenFolder> stored_folders(const Path& root);
 
 // Where to read one of the job's files; empty when it is absent.

@@ -154,10 +154,12 @@ std::vector<std::string> each_names(const Suite& suite, const JobOptions& part) 
 // Gives the cells of one character their origins, and adds what it read to the job's inputs.
 void trace_origins(const Suite& suite, const SuiteJob& job, const JobOptions& part,
                    const Plan& plan, std::span<TestedCell> cells, TestedJob& tested) {
+    Hashes names;  // By path: naming a file asks the system where it is.
     const auto add_input = [&](Hashes& files, const Path& file) {
-        const auto [input, is_new] = tested.inputs.try_emplace(input_name(suite, file));
-        if (is_new) input->second = to_hex(file_digest(file));
-        if (is_new) tested.paths[input->first] = file;
+        const auto [name, unmet] = names.try_emplace(file.string());
+        if (unmet) name->second = input_name(suite, file);
+        const auto [input, is_new] = tested.inputs.try_emplace(name->second);
+        if (is_new) input->second = to_hex(file_digest(tested.paths[input->first] = file));
         files.insert(*input);
     };
     Hashes read;

@@ -169,16 +169,15 @@ Table colors_of(const Scene& scene, const Recolor& recolor, Memory& memory) {
 }
 
 Hashes job_setup(const Plan& plan, Hashes setup) {
+    static const std::string rigs = built_in_digest({"rigs/"});
+    static const std::string poses = built_in_digest({"poses/", "clips/"});
+    static const std::string palettes = built_in_digest({"palettes/"});
     setup[setting::look] = plan.settings.look->name;
     setup[setting::look_version] = std::to_string(plan.settings.look->version);
     setup[setting::placement_version] = "2";  // Raise it when models come to stand elsewhere.
-    setup[setting::built_in_rig] = built_in_digest({"rigs/"});
-    if (plan.first.moves.table.empty()) {
-        setup[setting::built_in_poses] = built_in_digest({"poses/", "clips/"});
-    }
-    if (plan.first.palette.empty()) {
-        setup[setting::built_in_palette] = built_in_digest({"palettes/"});
-    }
+    setup[setting::built_in_rig] = rigs;
+    if (plan.first.moves.table.empty()) setup[setting::built_in_poses] = poses;
+    if (plan.first.palette.empty()) setup[setting::built_in_palette] = palettes;
     Digest tables = 0;
     for (const Path& table : plan.tables) tables += file_digest(table);
     setup[setting::own_tables] = to_hex(tables, hash_digits);
