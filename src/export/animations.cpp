@@ -97,7 +97,7 @@ struct BoneWriter {
     // What glTF has no place for.
     [[nodiscard]] Json extras(const Take& take) const {
         Json json = {{"loop", take.clip != nullptr && take.clip->loops}};
-        if (take.clip != nullptr) json["fps"] = take.clip->fps;
+        if (take.clip != nullptr) json["fps"] = take.fps;
         Gear gear;
         for (const auto& [seconds, scene] : take.keys) {
             if (exported.scenes[scene].pose->gear == gear) continue;

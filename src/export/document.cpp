@@ -16,7 +16,10 @@ GltfDocument build_document(const Exported& exported) {
     document.json["asset"] = {{"version", "2.0"}, {"generator", "voxrender"}};
     const Armature armature = build_armature(exported);
     std::span<const Take> takes = exported.takes;
-    if (takes.size() == 1 && takes[0].clip == nullptr && takes[0].name == rest_pose_name)
+    // Arms that were modelled out hang at rest, and need the pose to be as they were.
+    const auto is_still = [](const glm::dmat3& turn) { return turn == glm::dmat3(1.0); };
+    if (takes.size() == 1 && takes[0].clip == nullptr && takes[0].name == rest_pose_name &&
+        std::ranges::all_of(exported.scenes[0].pose->turns, is_still))
         takes = {};
     const bool skinned = armature.bones.size() > 1 || !takes.empty();
     if (skinned) add_bones(document, exported, armature, takes);

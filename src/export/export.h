@@ -11,6 +11,7 @@ struct Take {
     std::string name;
     const Clip* clip = nullptr;  // Null for a pose.
     double seconds = 0;
+    double fps = 0;
     // The scene at each time, from 0 to `seconds`. A loop ends with its first scene again.
     std::vector<std::pair<double, std::size_t>> keys;
 };

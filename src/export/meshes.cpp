@@ -150,19 +150,24 @@ std::vector<std::size_t> add_meshes(GltfDocument& document, const Exported& expo
                                     const Armature& armature, bool skinned) {
     MeshWriter writer{document, exported, *exported.scenes[0].scene.materials, skinned};
     const Place name = exported.character.name;
-    std::vector<std::vector<SurfaceQuad>> surfaces;
+    std::map<std::pair<const Shape*, int>, std::vector<SurfaceQuad>> meshed;  // Instances share.
+    std::vector<const std::vector<SurfaceQuad>*> surfaces;
     std::size_t total = 0;
     for (const BoundPart& bound : armature.parts) {
         const int first = bound.part->first_material;
-        surfaces.push_back(
-            surface_quads(*bound.part->shape, std::span(writer.materials).subspan(first), name));
-        check_quad_count(total += surfaces.back().size(), name);
-        for (const SurfaceQuad& quad : surfaces.back()) writer.texels[first + quad.texel] = 0;
+        const auto [quads, is_new] = meshed.try_emplace({bound.part->shape.get(), first});
+        if (is_new) {
+            quads->second =
+                surface_quads(*bound.part->shape, std::span(writer.materials).subspan(first), name);
+            for (const SurfaceQuad& quad : quads->second) writer.texels[first + quad.texel] = 0;
+        }
+        check_quad_count(total += surfaces.emplace_back(&quads->second)->size(), name);
     }
     writer.add_palette();
     std::vector<std::size_t> nodes;
     for (std::size_t i = 0; i < surfaces.size(); ++i) {
-        if (!surfaces[i].empty()) nodes.push_back(writer.add_node(armature.parts[i], surfaces[i]));
+        if (!surfaces[i]->empty())
+            nodes.push_back(writer.add_node(armature.parts[i], *surfaces[i]));
     }
     return nodes;
 }

@@ -76,8 +76,7 @@ Json plain_table(const Exported& exported) {
                         "clip " + quote(take.name) +
                             " swaps whole objects, which only a .glb or .gltf file can hold");
         }
-        json.update(
-            {{"seconds", take.seconds}, {"loop", take.clip->loops}, {"fps", take.clip->fps}});
+        json.update({{"seconds", take.seconds}, {"loop", take.clip->loops}, {"fps", take.fps}});
         for (const auto& [seconds, scene] : take.keys) {
             if (take.clip->loops && json.contains("key") && scene == take.keys[0].second) break;
             json["key"].push_back({{"time", std::min(seconds, take.seconds)},

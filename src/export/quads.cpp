@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "core/error.h"
 #include "model/faces.h"
 
@@ -9,6 +11,7 @@ namespace voxrender {
 namespace {
 
 constexpr double max_export_cells = 1 << 28;
+constexpr std::size_t most_faces_a_quad = 32;  // On average, at the limit: it bounds the memory.
 
 // Adds the rectangles of one layer of faces. `low` is the layer's corner.
 void add_layer(std::vector<Texel>& faces, int width, glm::ivec3 low, int side,
@@ -43,12 +46,12 @@ void add_painted_box(const Shape& shape, const Box& box, std::vector<SurfaceQuad
 }
 
 // The voxel boxes of a shape as one, so that the faces between them are dropped.
-struct VoxelBlock {
+struct JoinedBoxes {
     Box box;
     std::vector<Texel> texels;
 };
 
-VoxelBlock join_voxel_boxes(const Shape& shape, const Place& name) {
+JoinedBoxes join_voxel_boxes(const Shape& shape, const Place& name) {
     Bounds<glm::ivec3> bounds;
     for (const Box& box : shape.boxes) {
         if (box.fill != Fill::painted) bounds.add({box.low, box.high});
@@ -60,7 +63,7 @@ VoxelBlock join_voxel_boxes(const Shape& shape, const Place& name) {
         throw Error(name, fmt::format("an object spans {} cells; the limit for export is {}", cells,
                                       max_export_cells));
     }
-    VoxelBlock block{{bounds.low, bounds.high}, std::vector<Texel>(static_cast<size_t>(cells))};
+    JoinedBoxes block{{bounds.low, bounds.high}, std::vector<Texel>(static_cast<size_t>(cells))};
     for (const Box& box : shape.boxes) {
         if (box.fill == Fill::painted) continue;
         const Texel* texel = &shape.texels[box.first_texel];
@@ -96,28 +99,40 @@ std::vector<SurfaceQuad> surface_quads(const Shape& shape, std::span<const Mater
         return next == 0 ||
                (materials[next].transparency > 0 && materials[texel].transparency == 0);
     };
-    const VoxelBlock block = join_voxel_boxes(shape, name);
+    const JoinedBoxes block = join_voxel_boxes(shape, name);
     const glm::ivec3 size = block.box.high - block.box.low;
     const glm::ivec3 stride(1, size.x, size.x * size.y);
-    for (int side = 0; side < 6; ++side) {
-        const int axis = side / 2;
-        const int u = (axis + 1) % 3;
-        const int v = (axis + 2) % 3;
-        const int step = side % 2 * 2 - 1;
-        std::vector<Texel> faces(std::size_t(size[u]) * size[v]);
-        for (int layer = 0; layer < size[axis]; ++layer) {
-            const bool outermost = layer + step < 0 || layer + step == size[axis];
-            auto face = faces.begin();
-            for (int row = 0; row < size[v]; ++row) {
-                for (int column = 0; column < size[u]; ++column, ++face) {
-                    const Texel* at =
-                        &block.texels[layer * stride[axis] + row * stride[v] + column * stride[u]];
-                    if (*at != 0 && (outermost || shows(*at, at[step * stride[axis]]))) *face = *at;
+    // By side and layer. They are found in one pass, in the order of memory.
+    std::array<std::vector<std::vector<std::pair<int, Texel>>>, 6> showing;
+    for (int side = 0; side < 6; ++side) showing[side].resize(size[side / 2]);
+    const Texel* at = block.texels.data();
+    std::size_t count = 0;
+    for (glm::ivec3 cell(0); cell.z < size.z; ++cell.z) {
+        for (cell.y = 0; cell.y < size.y; ++cell.y) {
+            for (cell.x = 0; cell.x < size.x; ++cell.x, ++at) {
+                for (int side = 0; *at != 0 && side < 6; ++side) {
+                    const int axis = side / 2;
+                    const int step = side % 2 * 2 - 1;
+                    const bool outermost = cell[axis] + step < 0 || cell[axis] + step == size[axis];
+                    if (!outermost && !shows(*at, at[step * stride[axis]])) continue;
+                    const int u = (axis + 1) % 3;
+                    showing[side][cell[axis]].emplace_back(cell[u] + size[u] * cell[(axis + 2) % 3],
+                                                           *at);
+                    ++count;
                 }
             }
+        }
+        check_quad_count(count / most_faces_a_quad, name);
+    }
+    for (int side = 0; side < 6; ++side) {
+        const int axis = side / 2;
+        std::vector<Texel> faces(std::size_t(size[(axis + 1) % 3]) * size[(axis + 2) % 3]);
+        for (int layer = 0; layer < size[axis]; ++layer) {
+            if (showing[side][layer].empty()) continue;
+            for (const auto& [place, texel] : showing[side][layer]) faces[place] = texel;
             glm::ivec3 low = block.box.low;
             low[axis] += layer + side % 2;
-            add_layer(faces, size[u], low, side, quads);
+            add_layer(faces, size[(axis + 1) % 3], low, side, quads);
             check_quad_count(quads.size(), name);
         }
     }

@@ -12,7 +12,7 @@ std::vector<Take> list_takes(const Moves& moves, const PosedCharacter& posed,
         std::size_t frames = 1;
         while (first + frames < posed.scenes.size() && posed.scenes[first + frames].frame != 0)
             ++frames;
-        Take take{clip.name, &clip, clip.seconds};
+        Take take{clip.name, &clip, clip.seconds, options.fps.value_or(clip.fps)};
         if (options.fps && (options.frames || clip.frame_count > 0))
             take.seconds = frames / *options.fps;
         // A file's own frames each show for as long, the last one too.

@@ -119,9 +119,14 @@ bool each_matches(const Names& globs, const std::vector<Move>& all) {
 }
 
 // Every model has a root. The table may be written for a rig, so it is read as that rig's.
-void add_root_moves(const Character& character, const Path& table, AssetCache& cache,
-                    Moves& moves) {
-    if (table.empty() || character.pieces.empty() || is_gltf(table)) return;
+void add_root_moves(const Character& character, const Path& table, const Names& wanted,
+                    AssetCache& cache, Moves& moves) {
+    if (table.empty() || character.pieces.empty()) return;
+    if (is_gltf(table)) {
+        if (std::ranges::count(cached_gltf(table, cache)->nodes, true, &GltfNode::is_bone) == 1)
+            add_imported_moves(character, table, wanted, cache, moves);
+        return;
+    }
     const Moves all = rig_moves(*character.pieces[0].role.rig, table, Need::clips, cache);
     const auto only_root = [](const auto& move) { return moves_only_root(move); };
     std::ranges::copy_if(all.poses, std::back_inserter(moves.poses), only_root);
@@ -142,7 +147,7 @@ Moves offered_moves(const Character& character, const Path& table, const Names& 
     }
     if (is_jointless(character) &&
         !(each_matches(poses, all.poses) && each_matches(clips, all.clips)))
-        add_root_moves(character, table, cache, all);
+        add_root_moves(character, table, clips, cache, all);
     return all;
 }
 
@@ -177,7 +182,7 @@ std::vector<Move> matching(const Names& globs, const std::vector<Move>& all,
 
 Moves all_moves(const Character& character, const Path& table, AssetCache& cache) {
     Moves moves = character_moves(character, table, Need::clips, {}, cache);
-    if (is_jointless(character)) add_root_moves(character, table, cache, moves);
+    if (is_jointless(character)) add_root_moves(character, table, {}, cache, moves);
     return moves;
 }
 

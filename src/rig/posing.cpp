@@ -46,7 +46,7 @@ struct Posing {
     Loader loader;
     PosedCharacter posed;
     UsedFiles used;
-    std::map<Gear, WornParts> worn_with;
+    std::map<std::pair<Gear, std::optional<int>>, WornParts> worn_with;
     std::size_t placed_parts = 0;
     std::set<const Shape*> frame_shapes;
     std::size_t frame_bytes = 0;
@@ -72,8 +72,9 @@ struct Posing {
     }
 
     void add(PosedScene next, SolvedPose solved) {
-        const auto [worn, is_new] = worn_with.try_emplace(solved.gear);
-        if (is_new) worn->second = choose_parts(loader, character, solved.gear, used);
+        const std::optional<int> pulled = pulled_from_sheath(character.skeleton, solved);
+        const auto [worn, is_new] = worn_with.try_emplace({solved.gear, pulled});
+        if (is_new) worn->second = choose_parts(loader, character, solved.gear, used, pulled);
         add(std::move(next), character.skeleton, worn->second, std::move(solved));
     }
 

@@ -102,13 +102,6 @@ Rig read_roles(const TomlValue& file) {
     return rig;
 }
 
-// In place of its namesake, if there is one.
-template <class Entry>
-void put_entry(std::vector<Entry>& entries, Entry entry) {
-    const auto namesake = std::ranges::find(entries, entry.name, &Entry::name);
-    (namesake != entries.end() ? *namesake : entries.emplace_back()) = std::move(entry);
-}
-
 RigPart read_part(const TomlValue& table, const Rig& rig, const Names& all) {
     table.allow_keys({"parent", "pivot", "box", "worn", "slot", "hides", "drapes", "object", "cut",
                       "file", "offset", "mirror"});
@@ -304,14 +297,14 @@ Rig parse_rig(const TomlValue& file) {
     for (const TomlValue& limb : section(file, "limb")) rig.limbs.push_back(read_limb(limb, rig));
 
     for (const TomlValue& socket : section(file, "socket")) {
-        put_entry(rig.sockets, read_socket(socket, rig));
+        put_named(rig.sockets, read_socket(socket, rig));
     }
     Names items = names_of(rig.items);
     for (const TomlValue& item : section(file, "item")) items.push_back(item.name);
     for (const TomlValue& item : section(file, "item")) {
-        put_entry(rig.items, read_item(item, rig, items));
+        put_named(rig.items, read_item(item, rig, items));
     }
-    for (const TomlValue& set : section(file, "set")) put_entry(rig.sets, read_set(set, items));
+    for (const TomlValue& set : section(file, "set")) put_named(rig.sets, read_set(set, items));
     read_item_shapes(rig.check, rig);
     read_sides(file, rig);
     return rig;

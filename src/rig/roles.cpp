@@ -22,11 +22,12 @@ struct BoneWords {
     std::map<std::string, Side> sides;
     std::map<std::string, std::optional<BoneKind>> kinds;  // Empty for a thigh or a shin.
     Names control;
+    Names filler;
 };
 
 BoneWords read_bone_words() {
     const TomlValue file = built_in_toml("rigs/bones.toml");
-    BoneWords words{.control = file.at("control").texts()};
+    BoneWords words{.control = file.at("control").texts(), .filler = file.at("filler").texts()};
     for (const std::string& word : file.at("left").texts()) words.sides[word] = Side::left;
     for (const std::string& word : file.at("right").texts()) words.sides[word] = Side::right;
     int next = 0;
@@ -76,7 +77,7 @@ std::optional<NamedBone> read_bone_name(const BoneWords& table, const std::strin
         if (contains(table.control, word)) return std::nullopt;
         if (table.sides.contains(word)) {
             side = table.sides.at(word);
-        } else {
+        } else if (!contains(table.filler, word)) {
             words.push_back(word);
         }
     }
@@ -84,10 +85,8 @@ std::optional<NamedBone> read_bone_name(const BoneWords& table, const std::strin
     for (std::size_t count = std::min(most_words, words.size()); count > 0; --count) {
         auto bone = look_up(table, join({words.end() - count, words.end()}, ""), side);
         if (!bone) continue;
-        if (bone->kind == BoneKind::hips && bone->side != Side::middle)
-            bone->kind = BoneKind::thigh;
         const bool of_limb = bone->kind.value_or(BoneKind::thigh) > BoneKind::head;
-        if (!of_limb) bone->side = Side::middle;
+        if (!of_limb && bone->kind != BoneKind::hips) bone->side = Side::middle;
         return of_limb && bone->side == Side::middle ? std::nullopt : bone;
     }
     return std::nullopt;
@@ -107,8 +106,18 @@ std::vector<std::optional<Bone>> name_bones(const Names& names) {
     for (const std::optional<NamedBone>& bone : named) {
         bones.emplace_back();
         if (!bone) continue;
-        const bool lower = has[{BoneKind::thigh, bone->side}] && !has[{BoneKind::shin, bone->side}];
-        bones.back() = {bone->kind.value_or(lower ? BoneKind::shin : BoneKind::thigh), bone->side};
+        const auto side_has = [&](std::optional<BoneKind> kind) { return has[{kind, bone->side}]; };
+        const bool lower = side_has(BoneKind::thigh) && !side_has(BoneKind::shin);
+        Bone found{bone->kind.value_or(lower ? BoneKind::shin : BoneKind::thigh), bone->side};
+        // Some rigs name a bone after the joint that it starts at.
+        if (found.kind == BoneKind::hips && found.side != Side::middle) {
+            const bool has_thigh = side_has(BoneKind::thigh) || side_has(std::nullopt);
+            found = has_thigh ? Bone{BoneKind::hips} : Bone{BoneKind::thigh, found.side};
+        }
+        if (found.kind == BoneKind::shoulder && side_has(BoneKind::forearm) &&
+            !side_has(BoneKind::upper_arm))
+            found.kind = BoneKind::upper_arm;
+        bones.back() = found;
     }
     return bones;
 }

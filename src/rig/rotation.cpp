@@ -2,6 +2,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <array>
+
 namespace voxrender {
 namespace {
 
@@ -10,6 +12,15 @@ constexpr double tiny = 1e-9;
 glm::dmat3 frame(glm::dvec3 axis, glm::dvec3 side) {
     const glm::dvec3 across = square_to(axis, side);
     return {axis, across, glm::cross(axis, across)};
+}
+
+glm::dmat3 slerp_turns(const glm::dmat3& from, const glm::dmat3& to, double share) {
+    glm::dquat change = glm::quat_cast(glm::transpose(from) * to);
+    if (change.w < 0) change = -change;
+    const glm::dvec3 axis(change.x, change.y, change.z);
+    const double half_angle = share * atan2_degrees(glm::length(axis), change.w);
+    const glm::dvec3 part = unit_or(axis, {1, 0, 0}) * sin_degrees(half_angle);
+    return from * glm::mat3_cast(glm::dquat(cos_degrees(half_angle), part));
 }
 
 }  // namespace
@@ -37,12 +48,17 @@ glm::dmat3 align(glm::dvec3 from, glm::dvec3 from_side, glm::dvec3 to, glm::dvec
 glm::dmat3 slerp(const glm::dmat3& from, const glm::dmat3& to, double share) {
     if (share == 0 || from == to) return from;
     if (share == 1) return to;
-    glm::dquat change = glm::quat_cast(glm::transpose(from) * to);
-    if (change.w < 0) change = -change;
-    const glm::dvec3 axis(change.x, change.y, change.z);
-    const double half_angle = share * atan2_degrees(glm::length(axis), change.w);
-    const glm::dvec3 part = unit_or(axis, {1, 0, 0}) * sin_degrees(half_angle);
-    return from * glm::mat3_cast(glm::dquat(cos_degrees(half_angle), part));
+    if (std::abs(glm::determinant(from) - 1) + std::abs(glm::determinant(to) - 1) > 1e-4) {
+        std::array<glm::dmat3, 2> turns = {from, to};
+        glm::dmat3 scale(0.0);
+        for (int i = 0; i < 6; ++i) {
+            const double length = glm::length(turns[i / 3][i % 3]);
+            turns[i / 3][i % 3] /= length;
+            scale[i % 3][i % 3] += length * (i < 3 ? 1 - share : share);
+        }
+        return slerp_turns(turns[0], turns[1], share) * scale;
+    }
+    return slerp_turns(from, to, share);
 }
 
 Transform about_pivot(const glm::dmat3& turn, glm::dvec3 pivot) {

@@ -35,6 +35,13 @@ enum class AngleUnit { degrees, radians };
 [[nodiscard]] Names known_names(const TomlValue& value, const std::string& what,
                                 const Names& known);
 
+// In place of its namesake, if there is one.
+template <class Item>
+void put_named(std::vector<Item>& items, Item item) {
+    Item* namesake = find_named(items, item.name);
+    (namesake != nullptr ? *namesake : items.emplace_back()) = std::move(item);
+}
+
 void limit_count(const std::vector<TomlValue>& values, std::size_t most, const std::string& what);
 
 }  // namespace voxrender

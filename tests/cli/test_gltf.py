@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import math
+import re
 import struct
 
 import numpy
@@ -154,6 +155,20 @@ class Export(GltfTest):
             again = self.render(BODY, "--poses", name, *moves, "-d", 1, "-s", 2)
             self.assert_nearly_same_pixels(again, wanted)
 
+    def test_a_ring_grows_between_the_keys_of_its_export(self):
+        self.voxrender("export", "model", BODY, "--clip", "ring/blessing", "-o", "trip.glb")
+        glb = self.export(BODY, "--poses", "trip.glb", "--fps", 75)
+        sizes = glb.track("right_wrist_socket", "scale")[1][3:16, 0]
+        self.assert_near(numpy.diff(sizes), numpy.diff(sizes).mean(), 0.005)
+        self.assertEqual(glb.json["animations"][0]["extras"]["fps"], 75)
+
+    def test_a_model_with_no_joints_plays_its_own_export(self):
+        self.write("a.vox", vox_file(grid((2, 1, 1), [(0, 0, 0, 1), (1, 0, 0, 1)])))
+        self.write("a.toml", '[[clip]]\nname = "hop"\nseconds = 1\nwave = [{ shift = [0, 0, 2] }]')
+        hop = ("a.vox", "--clip", "hop", "--frames", 5, "--poses")
+        self.voxrender("export", "model", *hop, "a.toml", "--voxel-size", 1, "-o", "a.glb")
+        self.assert_nearly_same_pixels(self.render(*hop, "a.glb"), self.render(*hop, "a.toml"))
+
     def test_a_table_of_quaternions_draws_what_was_solved(self):
         moves = ["--pose", "katana/combo1/*,sword_shield/combo2/*", "--clip", "run", "--frames", 3]
         self.voxrender("export", "model", BODY, *moves, "-o", "solved.toml")
@@ -223,6 +238,28 @@ class Import(GltfTest):
             height = self.keys(file, "--frames", 5)[1]["shift"]["root"][2]
             self.assertAlmostEqual(height, 20 + 20 * share, 3)
 
+    def test_a_step_is_not_blended_between_its_keys(self):
+        file = performer([("Hips", "translation", [0, 0.5, 1], [[0, 195, 0]] + 2 * [[0, 295, 0]])],
+                         interpolation="STEP")
+        heights = [key["shift"]["root"][2] for key in self.keys(file, "--frames", 61)]
+        self.assert_near(heights[28:32], [20, 20, 40, 40], 1e-3)
+
+    def test_other_tools_names_move_the_same_limbs(self):
+        tracks = [(bone, "rotation", [0], [[-HALF, 0, 0, HALF]])
+                  for bone in ("RightUpLeg", "LeftArm", "Head")]
+        wanted = self.keys(performer(tracks))[0]["turn"]
+        by_joints = {"UpLeg": "Hip", "Leg": "Knee", "ForeArm": "Elbow", "Arm": "Shoulder"}
+        for names in by_joints, {"$": "_jnt"}, {"Head": "spine.006"}:
+            file = performer(tracks)
+            for node in file["nodes"]:
+                node["name"] = re.sub("|".join(names), lambda old: names[old[0] or "$"],
+                                      node["name"])
+            # Rigify has these beside its thighs.
+            if names is not by_joints:
+                file["nodes"] += [{"name": "pelvis.L"}, {"name": "pelvis.R"}]
+                file["nodes"][0]["children"][:0] = [len(file["nodes"]) - 1, len(file["nodes"]) - 2]
+            self.assertEqual(self.keys(file)[0]["turn"], wanted, names)
+
     def test_a_buffer_is_read_beside_the_file_and_nowhere_else(self):
         file = performer([("Hips", "translation", [0], [[0, 95, 0]])])
         buffer = file["buffers"][0]
@@ -241,6 +278,8 @@ class Import(GltfTest):
                   "inside itself": lambda file: file["nodes"][2].update(children=[0]),
                   "refers to node 99": lambda file: file["nodes"][2].update(children=[99]),
                   "3 numbers": lambda file: file["nodes"][2].update(translation=[0, "up", 0]),
+                  "10000 materials": lambda file: file.update(materials=[{}] * 10001),
+                  "the number 1e": lambda file: file["nodes"][2].update(matrix=[1e300] * 16),
                   "cannot move": lambda file: [node.update(name="x") for node in file["nodes"]],
                   "nest more": lambda file: file.update(extras=json.loads("[" * 99 + "]" * 99))}
         for cause, spoil in faults.items():
@@ -260,4 +299,7 @@ class Import(GltfTest):
         pack = SHARED / "samples/motion/AnimationLibrary_Godot_Standard.gltf"
         clips = self.solved("--poses", pack, "--clip", "[A-Z]*", "--frames", 2)["clip"]
         self.assertEqual(len(clips), 46)
+        turns = [turn for clip in clips for key in clip["key"]
+                 for turn in key["pose"]["turn"].values()]
+        self.assert_near(numpy.linalg.norm(turns, axis=1), 1)
         self.assertEqual({clip["name"]: clip["loop"] for clip in clips}["Death01"], False)

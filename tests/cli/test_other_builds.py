@@ -65,9 +65,9 @@ def carried(joints, pose, number, point):
 
 class OtherBuilds(CommandTest):
     def silhouettes(self, model, times):
-        seen = self.render(model, "--rig", "auto", "--pose", "*", "--hide", "circle", "--view", "iso",
-                           "-s", 1.5 / times, "--size", "96x96", "--anchor", "48,78",
-                           "--columns", 1, *FLAT)
+        seen = self.render(model, "--rig", "auto", "--pose", "*", "--hide", "circle",
+                           "--view", "iso", "-s", 1.5 / times, "--size", "96x96",
+                           "--anchor", "48,78", "--columns", 1, *FLAT)
         return seen[:, :, 3].reshape(82, -1) > 0
 
     def soles(self, model, clip, frames):

@@ -1,5 +1,6 @@
 // What the built-in poses and clips must look like, in figures.
 #include "rig/asset_cache.h"
+#include "rig/dressing/worn.h"
 #include "rig/moves.h"
 #include "rig/support.h"
 
@@ -35,6 +36,10 @@ TEST_F(Motion, ShotsGoWhereTheCharacterFaces) {
     const double three_degrees = glm::radians(3.0);
     for (const auto& [name, hand] : {std::pair("pistols/combo1/impact", "right_hand"),
                                      {"pistols/combo2/impact", "left_hand"},
+                                     {"pistols/combo3/impact", "right_hand"},
+                                     {"pistols/combo3/impact", "left_hand"},
+                                     {"pistols/sure_shot/impact", "right_hand"},
+                                     {"ring/combo1/impact", "right_hand"},
                                      {"ring/combo2/impact", "right_hand"}}) {
         EXPECT_TRUE(near(pointing(pose(name), hand), {0, 1, 0}, three_degrees)) << name;
     }
@@ -61,19 +66,34 @@ TEST_F(Motion, GatheringTouchesTheGround) {
 TEST_F(Motion, TheHandsAreOnWhatTheyDraw) {
     const SolvedPose katana = pose("katana/draw/reach");
     EXPECT_TRUE(near(on_item(katana, "right_hand"), on_item(katana, "sheathed"), 0.1));
+    const SolvedPose pistols = pose("pistols/draw/reach");
+    for (const std::string side : {"right", "left"})
+        EXPECT_TRUE(near(on_item(pistols, side + "_hand"), on_item(pistols, side + "_holster"), 2));
     // The shield's rim is 7 from its marker and 3 further back over a cloak; a fist is 4 wide.
     const SolvedPose shield = pose("sword_shield/draw/reach");
     EXPECT_TRUE(near(on_item(shield, "left_hand"), on_item(shield, "back", {-3, 7, 1}), 3));
 }
 
 TEST_F(Motion, TheKatanaSlidesThroughTheScabbardsMouth) {
-    for (const double seconds : {0.26, 0.28, 0.3, 0.32, 0.34, 0.36, 0.38}) {
+    for (const double seconds : {0.24, 0.26, 0.28, 0.3, 0.32, 0.34, 0.36, 0.38}) {
         const SolvedPose solved = moment("katana/draw", seconds);
         const glm::dvec3 mouth = carried(solved, "bainha", {-7, 3.5, 22.5});
         const glm::dvec3 blade = on_item(solved, "right_hand", {-1, 0, -0.5});
         EXPECT_LT(glm::length(glm::cross(mouth - blade, pointing(solved, "right_hand"))), 1)
             << seconds;
     }
+}
+
+TEST_F(Motion, TheKatanaLeavesItsScabbardWithoutAJump) {
+    std::optional<int> last = 0;
+    for (const double seconds : {0.225, 0.235, 0.245, 0.255, 0.265}) {
+        const std::optional<int> pulled =
+            pulled_from_sheath(humanoid(), moment("katana/draw", seconds));
+        ASSERT_TRUE(pulled) << seconds;
+        EXPECT_NEAR(pulled.value_or(0) - last.value_or(0), 1.5, 1.5) << seconds;
+        last = pulled;
+    }
+    EXPECT_FALSE(pulled_from_sheath(humanoid(), pose("katana/draw/ready")));
 }
 
 TEST_F(Motion, AStepEndsStandingOnIt) {

@@ -21,7 +21,8 @@ namespace {
 
 constexpr std::size_t max_gltf_bytes = std::size_t{256} << 20;
 constexpr std::size_t max_gltf_numbers = 50'000'000;
-constexpr std::size_t max_gltf_nodes = 10'000;
+constexpr std::size_t max_gltf_entries = 10'000;  // Of nodes, meshes, animations and so on.
+constexpr std::size_t max_gltf_objects = 1'000'000;
 constexpr int max_gltf_depth = 64;
 constexpr double max_gltf_value = 1e9;
 
@@ -43,7 +44,12 @@ struct GltfFolder {
 
     std::string read_buffer(const std::string& uri) {
         const Path folder = files[0].parent_path();
-        const Path path = stored_path(folder, uri);
+        Path path = stored_path(folder, uri);
+        // tinygltf takes a plus for a space.
+        if (std::string plus = uri; !is_file(path)) {
+            std::ranges::replace(plus, ' ', '+');
+            path = stored_path(folder, plus);
+        }
         const Path inside = real_path(path).lexically_relative(real_path(folder / "."));
         if (inside.empty() || *inside.begin() == ".." || uri.find("://") != std::string::npos) {
             throw Error(files[0], "its buffer " + quote(uri) +
@@ -55,17 +61,44 @@ struct GltfFolder {
     }
 };
 
-// tinygltf copies nested values by recursion, which deep ones would overflow, and it passes over
-// a node's list if that is not one of numbers.
-void check_gltf_text(std::string_view text, const Path& path) {
+// The nodes, the buffers and the extensions. tinygltf copies nested values by recursion, which deep
+// ones would overflow, and takes kilobytes for an entry of a few letters.
+Json skim_gltf(std::string_view text, const Path& path) {
+    std::string list;
+    std::size_t entries = 0;
+    std::size_t objects = 0;
     const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
-        if (depth <= max_gltf_depth)
-            return depth != 1 || event != Json::parse_event_t::key || value == "nodes";
-        throw Error(path, fmt::format("its values nest more than {} deep", max_gltf_depth));
+        if (depth > max_gltf_depth)
+            throw Error(path, fmt::format("its values nest more than {} deep", max_gltf_depth));
+        if (event == Json::parse_event_t::object_start && ++objects > max_gltf_objects)
+            throw Error(path, fmt::format("its JSON has more than {} objects", max_gltf_objects));
+        if (event == Json::parse_event_t::object_start && depth == 2 && list != "accessors" &&
+            list != "bufferViews" && ++entries > max_gltf_entries) {
+            throw Error(path, fmt::format("it has more than {} {}, which is the limit",
+                                          max_gltf_entries, printable(list)));
+        }
+        if (depth != 1 || event != Json::parse_event_t::key) return true;
+        list = value;
+        entries = 0;
+        return list == "nodes" || list == "buffers" || list == "extensionsRequired";
     };
-    const Json file = Json::parse(text, watch, false);
-    if (!file.is_object())
-        throw Error(path, "it is not a glTF 2.0 file: its JSON is damaged or cut short");
+    Json file = Json::parse(text, watch, false);
+    if (file.is_object()) return file;
+    throw Error(path, "it is not a glTF 2.0 file: its JSON is damaged or cut short");
+}
+
+// What tinygltf would pass over, or blame on something else.
+void check_gltf(const Json& file, const Path& path) {
+    const Json extensions = file.value("extensionsRequired", Json());
+    if (std::count(extensions.begin(), extensions.end(), "EXT_meshopt_compression") > 0)
+        throw Error(path, "it is packed with meshopt; save it without compression");
+    const Json buffers = file.value("buffers", Json());
+    const auto has_no_uri = [](const Json& buffer) {
+        const auto uri = buffer.find("uri");
+        return uri == buffer.end() || !uri->is_string() || *uri == "";
+    };
+    if (std::count_if(buffers.begin(), buffers.end(), has_no_uri) > 1)
+        throw Error(path, "only its first buffer may have no \"uri\"");
     const std::map<std::string, std::size_t> lengths = {
         {"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}, {"children", 0}};
     int number = 0;
@@ -103,7 +136,7 @@ tinygltf::Model parse_gltf(const Path& path, GltfFolder& folder) {
     const bool binary = bytes.starts_with("glTF") && bytes.size() >= 20;
     std::uint32_t text_size = bytes.size();
     if (binary) std::memcpy(&text_size, &bytes[12], sizeof text_size);
-    check_gltf_text(std::string_view(bytes).substr(binary ? 20 : 0, text_size), path);
+    check_gltf(skim_gltf(std::string_view(bytes).substr(binary ? 20 : 0, text_size), path), path);
     tinygltf::Model model;
     std::string fault;
     std::string warnings;
@@ -121,8 +154,6 @@ tinygltf::Model parse_gltf(const Path& path, GltfFolder& folder) {
                     "it is not a whole glTF 2.0 file: " +
                         printable(fault.substr(0, std::min<std::size_t>(200, fault.find('\n')))));
     }
-    if (contains(model.extensionsRequired, "EXT_meshopt_compression"))
-        throw Error(path, "it is packed with meshopt; save it without compression");
     return model;
 }
 
@@ -134,6 +165,14 @@ double stored_number(const unsigned char* at, bool normalized) {
     return std::max(-1.0, number / static_cast<double>(std::numeric_limits<Number>::max()));
 }
 
+// A node is hidden by scaling it to nothing.
+Transform with_an_inverse(Transform matrix) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (glm::length(matrix[axis]) < least_gltf_scale) matrix[axis][axis] = least_gltf_scale;
+    }
+    return matrix;
+}
+
 // tinygltf checks few indices and no sizes, so this does.
 struct GltfReader {
     const Path& path;
@@ -141,6 +180,7 @@ struct GltfReader {
     GltfFile file;
     std::vector<std::size_t> positions;  // By the file's own number: a node's place in `file`.
     std::size_t numbers_read = 0;
+    std::map<int, std::vector<double>> bind_matrices;  // By skin.
 
     void require(bool holds, const std::string& otherwise) const {
         if (!holds) throw Error(path, otherwise);
@@ -212,9 +252,6 @@ struct GltfReader {
     GltfNode& node(int index) { return file.nodes[item(positions, index, "node")]; }
 
     void read_nodes() {
-        require(
-            model.nodes.size() <= max_gltf_nodes,
-            fmt::format("it has {} nodes; the limit is {}", model.nodes.size(), max_gltf_nodes));
         Parents parents(model.nodes.size());
         for (std::size_t i = 0; i < parents.size(); ++i) {
             for (const int child : model.nodes[i].children) {
@@ -237,7 +274,8 @@ struct GltfReader {
                     next.values[channel][i] = checked((*given[channel])[i]);
             }
             for (const double number : from.matrix) std::ignore = checked(number);
-            if (from.matrix.size() == 16) next.matrix = glm::make_mat4(from.matrix.data());
+            if (from.matrix.size() == 16)
+                next.matrix = with_an_inverse(glm::make_mat4(from.matrix.data()));
             file.nodes.push_back(std::move(next));
         }
         for (const tinygltf::Skin& skin : model.skins) {
@@ -259,8 +297,11 @@ struct GltfReader {
             return;
         }
         const tinygltf::Skin& skin = item(model.skins, skin_index, "skin");
-        if (skin.inverseBindMatrices < 0) return;
-        const std::vector<double> binds = numbers(skin.inverseBindMatrices, 16);
+        std::vector<double>& binds = bind_matrices[skin_index];
+        if (binds.empty() && skin.inverseBindMatrices >= 0)
+            binds = numbers(skin.inverseBindMatrices, 16);
+        while (skin.inverseBindMatrices < 0 && binds.size() < 16 * skin.joints.size())
+            binds.push_back(binds.size() % 16 % 5 == 0 ? 1 : 0);
         const std::vector<double> joints = numbers(attributes.at("JOINTS_0"), 4);
         const std::vector<double> weights = numbers(attributes.at("WEIGHTS_0"), 4);
         const std::size_t bones = std::min(skin.joints.size(), binds.size() / 16);

@@ -11,6 +11,8 @@ namespace voxrender {
 // By Channel. A rotation is a quaternion (x, y, z, w); the others use three numbers.
 using GltfValues = std::array<glm::dvec4, 3>;
 
+inline constexpr double least_gltf_scale = 1e-8;  // Zero would have no inverse.
+
 struct GltfNode {
     std::string name;
     std::optional<std::size_t> parent;  // An earlier node.

@@ -43,8 +43,8 @@ Transform node_transform(const GltfValues& values) {
     const auto& [offset, rotation, scale] = values;
     const glm::dvec4 turn = unit_quaternion(rotation);
     Transform transform = glm::mat4_cast(glm::dquat(turn.w, turn.x, turn.y, turn.z));
-    constexpr double least = 1e-8;  // Zero would have no inverse.
-    for (int i = 0; i < 3; ++i) transform[i] *= std::abs(scale[i]) < least ? least : scale[i];
+    for (int i = 0; i < 3; ++i)
+        transform[i] *= std::abs(scale[i]) < least_gltf_scale ? least_gltf_scale : scale[i];
     transform[3] = glm::dvec4(glm::dvec3(offset), 1);
     return transform;
 }

@@ -101,6 +101,23 @@ Transform held_transform(const Skeleton& skeleton, const WornParts& worn, const 
 
 }  // namespace
 
+std::optional<int> pulled_from_sheath(const Skeleton& skeleton, const SolvedPose& solved) {
+    const Rig& rig = *skeleton.rig;
+    for (const Item& item : rig.items) {
+        const Names& now = item_sockets(solved.gear, item);
+        if (item.sheath.empty() || now.size() != 1 || item.stowed.size() != 1 || now == item.stowed)
+            continue;
+        const Transform held = glm::affineInverse(item_transform(
+                                   skeleton, solved, index_named(rig.sockets, item.stowed[0]))) *
+                               item_transform(skeleton, solved, index_named(rig.sockets, now[0]));
+        const double pulled = -held[3].y;
+        if (held[1].y > 0.99 && std::abs(held[3].x) + std::abs(held[3].z) < 2 && pulled > -1 &&
+            pulled < 1.5 * item.shows)
+            return int(std::ceil(1.25 * pulled));  // The scabbard may be drawn back as well.
+    }
+    return std::nullopt;
+}
+
 std::vector<PlacedPart> place_parts(const Skeleton& skeleton, const WornParts& worn,
                                     SolvedPose& solved) {
     for (const Cloak& cloak : worn.cloaks) {

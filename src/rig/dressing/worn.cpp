@@ -22,6 +22,7 @@ struct PartChoice {
     const Rig& rig;
     const Gear& gear;
     UsedFiles& used;
+    std::optional<int> pulled;
     const ItemSet* set = nullptr;
     std::deque<Piece> pieces;
     std::unordered_map<std::string, const Piece*> wearer;  // By slot: the last piece to fill it.
@@ -208,7 +209,7 @@ struct PartChoice {
     }
 
     [[nodiscard]] bool is_sheathed(const Item* item, const std::string& socket) const {
-        if (item == nullptr || item->sheath.empty() || !contains(item->stowed, socket))
+        if (item == nullptr || item->sheath.empty() || !(pulled || contains(item->stowed, socket)))
             return false;
         const Item& sheath = *find_named(rig.items, item->sheath);
         return std::ranges::any_of(pieces,
@@ -217,7 +218,9 @@ struct PartChoice {
 
     void carry(Piece piece, const std::string& socket) {
         const Item* item = item_of(piece);
-        if (piece.file && is_sheathed(item, socket)) build_model(loader, piece, item->shows);
+        if (piece.file && is_sheathed(item, socket))
+            build_model(loader, piece,
+                        item->shows + pulled.value_or(0) / glm::length(piece.to_rest[1]));
         const bool is_worn = item != nullptr && !item->part.empty();
         const std::string name =
             item != nullptr ? item->name : composed(piece.path.stem().string());
@@ -261,13 +264,14 @@ struct PartChoice {
 }  // namespace
 
 WornParts choose_parts(const Loader& loader, const Character& character, const Gear& gear,
-                       UsedFiles& used) {
+                       UsedFiles& used, std::optional<int> pulled) {
     const Rig& rig = *character.skeleton.rig;
     PartChoice choice{loader,
                       character,
                       rig,
                       gear,
                       used,
+                      pulled,
                       find_named(rig.sets, gear.set),
                       {character.pieces.begin(), character.pieces.end()}};
     if (choice.set != nullptr) choice.fill_set();

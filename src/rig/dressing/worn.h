@@ -43,7 +43,13 @@ struct WornParts {
 };
 
 [[nodiscard]] WornParts choose_parts(const Loader& loader, const Character& character,
-                                     const Gear& gear, UsedFiles& used);
+                                     const Gear& gear, UsedFiles& used,
+                                     std::optional<int> pulled = {});
+
+// How many voxels a blade has come out, if a hand has just begun to draw it. It may be longer than
+// its scabbard, so the rest of it is still left out.
+[[nodiscard]] std::optional<int> pulled_from_sheath(const Skeleton& skeleton,
+                                                    const SolvedPose& solved);
 
 // Lets the cloak hang in `solved`, and places every part.
 [[nodiscard]] std::vector<PlacedPart> place_parts(const Skeleton& skeleton, const WornParts& worn,

@@ -6,7 +6,11 @@
 namespace voxrender {
 namespace {
 
-constexpr int shortest_figure = 7;
+// What rules out a person at a glance, if anything does.
+std::string plain_lack(const FrontView& view) {
+    if (view.height < 7) return "it is too short";
+    return view.symmetry < 0.7 || view.mirrored < 0.45 ? "its left and right are not alike" : "";
+}
 
 // Across both sides, and only as deep as both are: a staff may be held before it.
 CellBox across(const FrontView& view, CellBox half) {
@@ -48,7 +52,6 @@ void judge(const FrontView& view, const Trunk& trunk, const FoundLimbs& limbs,
                 12 * limbs.torso_columns < height * 3 / 4 ||
                 (!has_legs && (limbs.torso_columns < 2 || height < 12)),
             "it has not the build of one");
-    against(view.symmetry < 0.7 || view.mirrored < 0.45, "its left and right are not alike");
     against(figure.likeness < 1, has_legs ? "it shows no neck or arms" : "it shows no legs");
     const auto doubt = [&](bool found, const char* text) {
         if (found) figure.doubts.emplace_back(text);
@@ -66,12 +69,12 @@ void judge(const FrontView& view, const Trunk& trunk, const FoundLimbs& limbs,
 
 double facing_of(const VoxelBlock& block, const Tones& tones) {
     const FrontView view = front_view(block);
-    return view.height < shortest_figure ? 0 : find_trunk(view, tones).facing;
+    return plain_lack(view).empty() ? find_trunk(view, tones).facing : 0;
 }
 
 FoundFigure find_figure(const VoxelBlock& block, const Tones& tones) {
     const FrontView view = front_view(block);
-    if (view.height < shortest_figure) return {.lacks = "it is too short"};
+    if (!plain_lack(view).empty()) return {.lacks = plain_lack(view)};
     const Trunk trunk = find_trunk(view, tones);
     const SlotSet hands = own_skin(view, tones, trunk.neck);
     VoxelBlock body = without_hair(view, tones, trunk.hip, trunk.neck);

@@ -216,6 +216,7 @@ struct Measuring {
         const Transform back = glm::affineInverse(hanging(roles[upper].joint));
         for (glm::dvec3* point : {&limb_of(upper).end, &*part_of(upper + 1).pivot})
             *point = transform_point(back, *point);
+        fit.laden.emplace_back(roles[upper].joint);
         fit.as_modelled.turn.erase(roles[upper].joint);
         for (const int role : {upper, upper + 1}) hung.erase(roles[role].joint);
     }

@@ -14,6 +14,7 @@ struct Fit {
     Transform onto_torso{1.0};
     Transform onto_head{1.0};
     Pose as_modelled;                          // Its arms hang at rest; this puts them back.
+    Names laden;                               // But not these, which hold something.
     std::map<std::string, glm::dvec3> pivots;  // Of the roles' joints, in the files' coordinates.
 };
 

@@ -66,9 +66,11 @@ int FrontView::area(int row, int most_columns) const {
 }
 
 std::uint8_t FrontView::outermost(int x, int row, int way) const {
-    const int first = way > 0 ? block.box.high.y - 1 : block.box.low.y;
-    for (int step = 0; step < block.box.high.y - block.box.low.y; ++step) {
-        if (const std::uint8_t slot = block.at({x, first - way * step, floor + row})) return slot;
+    const glm::ivec3 first(x, way > 0 ? block.box.high.y - 1 : block.box.low.y, floor + row);
+    if (!box_holds(block.box, first)) return 0;
+    for (int index = block.index(first), rest = block.size.y - 2; rest > 0;
+         --rest, index -= way * block.size.x) {
+        if (block.slots[index] != 0) return block.slots[index];
     }
     return 0;
 }

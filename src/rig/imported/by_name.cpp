@@ -88,6 +88,14 @@ Retarget retarget_by_name(const Skeleton& skeleton, const GltfFile& file, bool e
         missing += !namesakes.joints[first] && !skeleton.filled[joint].empty() ? 1 : 0;
     }
     const auto filled = std::ranges::count_if(skeleton.filled, std::not_fn(&Extent::empty));
+    // A model with no joints shows its scale by its size alone.
+    if (const auto root = namesakes.joints[0]; root && skeleton.joints.size() == 1) {
+        const auto size = [](const Extent& box) {
+            return box.empty() ? 0 : glm::distance(box.low, box.high);
+        };
+        voxels = size(skeleton.filled[0]);
+        units = size(file.nodes[*root].mesh);
+    }
     if (std::cmp_greater(2 * missing, filled) || voxels == 0 || units == 0) return {};
     namesakes.to_scene = gltf_axes() * (voxels / units);
     for (std::size_t joint = 0; exact && joint < skeleton.joints.size(); ++joint) {

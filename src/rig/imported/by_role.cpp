@@ -2,6 +2,7 @@
 // in proportion to the legs, and a foot that is near the floor is planted as the performer's is.
 #include <algorithm>
 
+#include "rig/fitting/fit.h"
 #include "rig/imported/imported.h"
 #include "rig/imported/performer.h"
 #include "rig/motion/solve.h"
@@ -60,6 +61,9 @@ std::optional<OwnLimb> own_limb(const Skeleton& skeleton, int role) {
     const std::size_t lower = index_named(skeleton.joints, limb->part);
     const std::size_t upper = skeleton.joints[lower].parent.value_or(0);
     const glm::dvec3 middle = skeleton.joints[lower].pivot;
+    // An arm that holds an axe is as it was modelled while the performer's hangs.
+    if (skeleton.rig->fit && contains(skeleton.rig->fit->laden, roles[role].joint))
+        return OwnLimb{&*limb, upper, lower, -to_sky, -to_sky, rest_box(skeleton, lower).empty()};
     return OwnLimb{&*limb,
                    upper,
                    lower,

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/json.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "rig/values.h"
 
 namespace voxrender {
 namespace {
@@ -54,13 +56,25 @@ Moments key_moments(const GltfAnimation& animation) {
 
 constexpr double least_keys_a_second = 20;
 
-std::vector<double> filled_in(const std::vector<double>& seconds) {
+// A step has a key just before it too.
+std::vector<double> filled_in(const GltfAnimation& animation, const Moments& moments) {
+    std::set<double> leaps;
+    for (const GltfTrack& track : animation.tracks) {
+        for (std::size_t i = 1; track.blend == GltfBlend::step && i < track.seconds.size(); ++i) {
+            if (track.values[i] != track.values[i - 1])
+                leaps.insert(track.seconds[i] - moments.start);
+        }
+    }
+    const std::vector<double>& seconds = moments.seconds;
     std::vector<double> filled = {0};
     for (std::size_t i = 1; i < seconds.size(); ++i) {
         const int steps =
             std::max(1.0, std::round((seconds[i] - seconds[i - 1]) * least_keys_a_second));
         for (int step = 1; step < steps; ++step)
             filled.push_back(std::lerp(seconds[i - 1], seconds[i], double(step) / steps));
+        const auto leap = leaps.lower_bound(seconds[i] - closest_keys);
+        if (leap != leaps.end() && *leap < seconds[i] + closest_keys)
+            filled.push_back(seconds[i] - closest_keys / 8);
         filled.push_back(seconds[i]);
     }
     return filled;
@@ -79,23 +93,17 @@ bool ends_as_it_starts(const GltfFile& file, const GltfAnimation& animation,
 
 // What export wrote in an animation's extras. Other programs keep their own things there, so what
 // does not fit is passed over.
-struct Extras {
-    Json json;
-
-    [[nodiscard]] Json at(const char* key) const { return member(json, key); }
-
-    static Json member(const Json& object, const char* key) {
-        return object.is_object() ? object.value(key, Json()) : Json();
-    }
-};
+Json extra(const Json& object, const char* key) {
+    return object.is_object() ? object.value(key, Json()) : Json();
+}
 
 Gear stored_gear(const Json& json, const Rig& rig) {
-    Gear gear{.stowed = Extras::member(json, "weapons") == "stowed"};
+    Gear gear{.stowed = extra(json, "weapons") == "stowed"};
     for (const ItemSet& set : rig.sets) {
-        if (Extras::member(json, "set") == set.name) gear.set = set.name;
+        if (extra(json, "set") == set.name) gear.set = set.name;
     }
     for (const Item& item : rig.items) {
-        const Json sockets = Extras::member(Extras::member(json, "place"), item.name.c_str());
+        const Json sockets = extra(extra(json, "place"), item.name.c_str());
         if (!sockets.is_array()) continue;
         Names& place = gear.place[item.name];
         for (const Socket& socket : rig.sockets) {
@@ -107,46 +115,52 @@ Gear stored_gear(const Json& json, const Rig& rig) {
 }
 
 // By the time from which each is carried.
-std::map<double, Gear> gear_changes(const std::string& name, const Extras& extras, const Rig& rig) {
+std::map<double, Gear> gear_changes(const std::string& name, const Json& extras, const Rig& rig) {
     std::map<double, Gear> changes = {{-1, Gear()}};
     const std::string prefix = name.substr(0, name.find('/'));
     if (prefix != name && find_named(rig.sets, prefix) != nullptr) changes[-1].set = prefix;
-    for (const Json& change : extras.at("gear")) {
-        const Json time = Extras::member(change, "time");
+    for (const Json& change : extra(extras, "gear")) {
+        const Json time = extra(change, "time");
         if (time.is_number()) changes[time.get<double>() - 1e-4] = stored_gear(change, rig);
     }
     return changes;
 }
 
+bool is_finite(const Pose& pose) {
+    glm::dvec3 sum = pose.move;
+    for (const auto& [joint, turn] : pose.turn) sum += turn[0] + turn[1] + turn[2];
+    for (const auto& [joint, shift] : pose.shift) sum += shift;
+    for (const auto& [socket, hold] : pose.hold) sum += hold.turn * glm::dvec3(1.0) + hold.slide;
+    return std::isfinite(sum.x + sum.y + sum.z);
+}
+
 Clip import_clip(const GltfFile& file, const GltfAnimation& animation, const Moments& moments,
                  const Retarget& retarget, const Rig& rig) {
-    const Extras extras{Json::parse(animation.extras, nullptr, false)};
+    const Json extras = Json::parse(animation.extras, nullptr, false);
     Clip clip{.name = animation.name, .seconds = moments.seconds.back(), .keys = {}};
-    if (extras.at("fps").is_number())
-        clip.fps = std::clamp(extras.at("fps").get<double>(), 0.1, 240.0);
+    if (extra(extras, "fps").is_number())
+        clip.fps = std::clamp(extra(extras, "fps").get<double>(), 0.1, 240.0);
     const std::string name = lower_case(clip.name);
-    clip.loops = extras.at("loop").is_boolean()
-                     ? extras.at("loop").get<bool>()
+    clip.loops = extra(extras, "loop").is_boolean()
+                     ? extra(extras, "loop").get<bool>()
                      : name.ends_with("loop") || name.ends_with("cycle") ||
                            ends_as_it_starts(file, animation, moments);
     const std::map<double, Gear> gear = gear_changes(clip.name, extras, rig);
-    for (const double seconds : filled_in(moments.seconds)) {
+    for (const double seconds : filled_in(animation, moments)) {
         // Past the rounding of a float, so that a step has been taken.
         constexpr double nudge = 1 + 2e-7;
         Pose pose =
             retarget(place_nodes(file, animation.tracks, (moments.start + seconds) * nudge));
+        if (!is_finite(pose)) {
+            throw Error(file.files[0], "animation " + quote(clip.name) +
+                                           " scales its bones so far that it has no pose");
+        }
         pose.name = clip.name;
         pose.gear = std::prev(gear.upper_bound(seconds))->second;
         clip.keys.push_back({seconds, std::move(pose), Ease::linear});
     }
     if (clip.seconds == 0) clip.seconds = 1 / clip.fps;
     return clip;
-}
-
-template <class Move>
-void put_move(std::vector<Move>& moves, Move move) {
-    const std::size_t place = index_named(moves, move.name);
-    (place < moves.size() ? moves[place] : moves.emplace_back()) = std::move(move);
 }
 
 Retarget choose_retarget(const Character& character, const GltfFile& file) {
@@ -210,8 +224,8 @@ void add_imported_moves(const Character& character, const Path& path, const Name
                                                             *character.skeleton.rig);
     });
     for (Clip& clip : clips) {
-        if (clip.keys.size() == 1) put_move(moves.poses, clip.keys[0].pose);
-        put_move(moves.clips, std::move(clip));
+        if (clip.keys.size() == 1) put_named(moves.poses, clip.keys[0].pose);
+        put_named(moves.clips, std::move(clip));
     }
 }
 

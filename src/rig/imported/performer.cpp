@@ -68,6 +68,14 @@ struct PerformerSearch {
         return start.at + (along > nearly_along * glm::length(line) ? axis * along : line);
     }
 
+    // The last of a chain of such bones, as an arm is after its collar bone.
+    [[nodiscard]] OptionalNode last_of(OptionalNode first) const {
+        for (std::size_t node = 0; first && node < bones.size(); ++node) {
+            if (file.nodes[node].parent == first && bones[node] == bones[*first]) first = node;
+        }
+        return first;
+    }
+
     [[nodiscard]] PerformerLimb limb(std::size_t upper, OptionalNode lower,
                                      OptionalNode end) const {
         // A last bone that carries none of the limb only marks where it ends.
@@ -83,8 +91,10 @@ struct PerformerSearch {
     }
 
     [[nodiscard]] std::optional<PerformerLimb> arm(Side side) const {
-        const OptionalNode upper = find(BoneKind::upper_arm, side);
+        OptionalNode upper = find(BoneKind::upper_arm, side);
         if (!upper) return std::nullopt;
+        if (lower_case(file.nodes[*upper].name).find("arm") == std::string::npos)
+            upper = last_of(upper);
         const OptionalNode hand = find(BoneKind::hand, side, upper);
         PerformerLimb found = limb(*upper, find(BoneKind::forearm, side, upper), hand);
         found.hand =
@@ -169,7 +179,16 @@ std::optional<Performer> find_performer(const GltfFile& file) {
         if (!performer.chest || search.is_inside(shoulders, *performer.chest))
             performer.chest = shoulders;
     }
-    const OptionalNode neck = search.find(BoneKind::neck);
+    OptionalNode neck = search.find(BoneKind::neck);
+    // Rigify's neck and head are the last bones of its spine.
+    for (std::size_t node = 0; !performer.head && right_arm && left_arm && node < file.nodes.size();
+         ++node) {
+        if (file.nodes[node].parent != performer.chest ||
+            search.bones[node] != Bone{BoneKind::spine})
+            continue;
+        neck = neck.value_or(node);
+        performer.head = search.last_of(node);
+    }
     if (neck || performer.head) performer.neck = search.point(neck ? *neck : *performer.head);
     return performer;
 }
