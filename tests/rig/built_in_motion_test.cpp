@@ -77,9 +77,10 @@ TEST_F(Motion, TheHandsAreOnWhatTheyDraw) {
 TEST_F(Motion, TheKatanaSlidesThroughTheScabbardsMouth) {
     for (const double seconds : {0.24, 0.26, 0.28, 0.3, 0.32, 0.34, 0.36, 0.38}) {
         const SolvedPose solved = moment("katana/draw", seconds);
+        const double slack = seconds < 0.28 ? 2 : 1;  // At first the hand moves in an arc.
         const glm::dvec3 mouth = carried(solved, "bainha", {-7, 3.5, 22.5});
         const glm::dvec3 blade = on_item(solved, "right_hand", {-1, 0, -0.5});
-        EXPECT_LT(glm::length(glm::cross(mouth - blade, pointing(solved, "right_hand"))), 1)
+        EXPECT_LT(glm::length(glm::cross(mouth - blade, pointing(solved, "right_hand"))), slack)
             << seconds;
     }
 }

@@ -26,6 +26,7 @@ Names source_keys(const PartSource& source, const Path& folder) {
     if (objects.size() == 1) keys.push_back("object = " + objects[0]);
     if (objects.size() > 1) keys.push_back("object = [" + join(objects) + "]");
     Names cuts;
+    cuts.reserve(source.cuts.size());
     for (const Extent& cut : source.cuts)
         cuts.push_back(fmt::format("[{}, {}]", point_text(cut.low), point_text(cut.high - 1.0)));
     if (cuts.size() == 1) keys.push_back("cut = " + cuts[0]);
