@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/scene.h"
+#include "trace/sun.h"
 
 namespace voxrender {
 
@@ -24,5 +25,9 @@ struct Border {
 
 // From 1 down to 0.
 [[nodiscard]] float shadow_strength(const ShadowReach& reach, glm::vec2 place);
+
+// Where on the floor a box can take away sun or sky.
+[[nodiscard]] Bounds<glm::dvec3> shadow_bounds(const Bounds<glm::dvec3>& box, const Sun& sun,
+                                               glm::dvec3 sunlight, const ShadowReach& reach);
 
 }  // namespace voxrender

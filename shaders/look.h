@@ -45,7 +45,6 @@ struct Look {
     Rgba (*tone)(Rgba color) = nullptr;  // Adjusts the palette before it is lit.
     bool lit = false;                    // It wants the sun, and sees through glass.
     bool data = false;                   // A pixel takes one sample's colour, never a blend.
-    double sun_softness_degrees = 0;     // Unless the user says otherwise.
 };
 
 extern const Look studio_look;

@@ -26,22 +26,26 @@ Spot floor_spot(const LightPath& path) {
     return {{place.x, place.y, skin}, {0, 0, 1}};
 }
 
-void shade_floor_under(const World& world, const LightPath& path, float clearness, Queues& queues) {
+void shade_floor_under(const World& world, LightPath path, float clearness, Queues& queues) {
     Patch* patch = patch_on(*path.pixel, floor_plane);
     const Spot spot = floor_spot(path);
-    const float shadow = floor_sun_shadow * shadow_strength(world.reach, spot.place);
-    queues.sun_probes.emplace_back(spot.place, sample_sun(world, path), unlimited,
-                                   glm::vec4(0, 0, 0, -clearness * shadow), &path.pixel->sharp);
-    if (patch == nullptr) return;
-    patch->samples += 1;
-    patch->color.a += clearness;
+    const auto take_shadow = [&](glm::vec4 weight, glm::vec4* sum) {
+        const float shadow = floor_sun_shadow * shadow_strength(world.reach, spot.place);
+        queues.sun_probes.emplace_back(spot.place, sample_sun(world, path), unlimited,
+                                       weight * shadow, sum);
+    };
+    if (patch == nullptr) return take_shadow({0, 0, 0, -clearness}, &path.pixel->sharp);
+    const float pool =
+        world.emitters.lamps.empty() ? 0 : shadow_strength(world.lamp_reach, spot.place);
+    patch->color += glm::vec4(glm::vec3(pool * floor_lamp_light), 1) * clearness;
+    if (joins_sun_rays(world, path, *patch)) {
+        take_shadow(glm::vec4(1), &patch->sun);
+    }
+    if (!joins_paths(world, path, *patch)) return;
     queues.other_probes.emplace_back(
         spot.place, cosine_direction(spot.normal, draw(path, for_bounce)), sky_reach,
         glm::vec4(0, 0, 0, floor_sky_shadow), &patch->light);
-    if (world.emitters.lamps.empty()) return;
-    const float pool = shadow_strength(world.lamp_reach, spot.place);
     if (pool == 0) return;
-    patch->color += glm::vec4(glm::vec3(clearness * pool * floor_lamp_light), 0);
     if (const auto lamp =
             sample_emitters(world.emitters, spot, draw(path, for_luck).x, draw(path, for_lamp))) {
         queues.other_probes.emplace_back(spot.place, lamp->direction, lamp->distance,
@@ -63,7 +67,7 @@ float show_backdrop(const LightPath& path) {
     const float clearness = -largest(-path.weight);
     *sum_of(path) += glm::vec4((path.weight - clearness) * backdrop, clearness);
     return path.patch == nullptr ? clearness
-                                 : -clearness * path.patch->color.a / path.patch->samples;
+                                 : -clearness * path.patch->color.a / float(path.patch->paths);
 }
 
 void escape(const World& world, const LightPath& path, Queues& queues) {

@@ -14,7 +14,7 @@ struct GlassExit {
     Face face;        // The side there, facing back in. Its material is the new one, or 0.
 };
 
-[[nodiscard]] GlassExit glass_exit(const Stage& stage, const LightPath& path);
+[[nodiscard]] GlassExit glass_exit(const World& world, const LightPath& path);
 
 // Follows a ray through a box, to its end or until passes(cell, distance, next material)
 // is false at the far side of a cell.

@@ -50,6 +50,7 @@ glm::vec3 light_on_open_floor(const Daylight& daylight) {
 void add_materials(World& world) {
     constexpr float whitest = 0.9F;  // Any more, and light would hardly fade as it bounces.
     const std::vector<Material>& materials = *world.painting.stage.scene.materials;
+    int glasses = 0;
     for (std::size_t i = 0; i < materials.size(); ++i) {
         const Material& material = materials[i];
         const Rgba shown = world.painting.colors[i];
@@ -58,8 +59,12 @@ void add_materials(World& world) {
         const float most_gain = whitest / std::clamp(largest(color), 0.01F, whitest);
         world.colors.push_back(color);
         world.bounce_colors.push_back(color * std::min(world.lighting.bounce, most_gain));
-        // What has a density takes its colour from its depth, and not at its surface.
-        world.tints.push_back(material.density > 0 ? glm::vec3(1) : glass_tint(color));
+        // Dyed glass tints at its surface too, or its thin edges would glow white.
+        const bool has_surface =
+            material.density == 0 || (!material.scatters && material.refractive_index > 1);
+        world.tints.push_back(has_surface ? glass_tint(color) : glm::vec3(1));
+        world.glass_bits.push_back(material.transparency > 0 ? std::uint64_t{1} << glasses++ % 64
+                                                             : 0);
         world.glows.push_back(color * (i == 0 ? 0 : material.emission * world.lighting.lamps));
         world.has_media = world.has_media || material.density > 0;
     }
@@ -89,6 +94,8 @@ World make_world(const Painting& painting, const Daylight& daylight, const View&
         world.sun_points.push_back(glm::normalize(daylight.to_sun + daylight.sun_disc * place));
     }
     if (painting.model) world.emitters = find_emitters(painting.stage, world.glows);
+    world.sharing = plan_sharing(painting, !painting.stage.has_glass && world.lighting.blur == 0 &&
+                                               world.lighting.edges == 0);
     if (world.lighting.floor) {
         world.horizon = *world.lighting.floor * light_on_open_floor(daylight);
     } else if (painting.floor) {
@@ -100,10 +107,46 @@ World make_world(const Painting& painting, const Daylight& daylight, const View&
     return world;
 }
 
-using FilmRow = std::vector<std::unique_ptr<FilmTile>>;
+// The pixels where a floor may show a shadow or a lamp's light.
+std::vector<Footprint> floor_footprints(const World& world, const View& view) {
+    const Painting& painting = world.painting;
+    const Transform scene_to_view = to_view(view, Transform(1.0));
+    std::vector<Footprint> found;
+    const auto add = [&](const Bounds<glm::dvec3>& on_floor) {
+        if (on_floor.empty()) return;
+        const auto covered = project_box(view, scene_to_view, on_floor.low, on_floor.high);
+        if (!covered.empty()) found.push_back({covered.low - 1.0, covered.high + 1.0});
+    };
+    for (const StageBox& box : painting.stage.boxes) {
+        add(shadow_bounds(
+            transform_box<double>(painting.stage.bodies[box.body].to_scene, box.low, box.high),
+            painting.sun, -world.daylight.to_sun, world.reach));
+    }
+    const ShadowReach& pool = world.lamp_reach;
+    if (pool.gone > 0) {
+        add({glm::dvec3(pool.footprint.low - pool.gone, 0),
+             glm::dvec3(pool.footprint.high + pool.gone, 0)});
+    }
+    return found;
+}
 
-FilmWindow window_on(std::span<const FilmRow> rows, int x, int y) {
-    FilmWindow window{};
+// For each cell of `bins`, whether a footprint touches it.
+std::vector<bool> touched_cells(const Bins& bins, std::span<const Footprint> footprints) {
+    std::vector<bool> touched(std::size_t(bins.cells.x) * bins.cells.y);
+    for (const Footprint& footprint : footprints) {
+        const glm::ivec2 first = glm::max(bins.cell_of(footprint.low), 0);
+        const glm::ivec2 last = glm::min(bins.cell_of(footprint.high), bins.cells - 1);
+        for (int y = first.y; y <= last.y && first.x <= last.x; ++y) {
+            std::fill_n(touched.begin() + y * bins.cells.x + first.x, last.x - first.x + 1, true);
+        }
+    }
+    return touched;
+}
+
+using FilmRow = std::vector<std::unique_ptr<Negative>>;
+
+Negatives window_on(std::span<const FilmRow> rows, int x, int y) {
+    Negatives window{};
     for (int i = 0; i < 9; ++i) window[i] = rows[y + i / 3 - 1][x + i % 3 - 1].get();
     return window;
 }
@@ -115,14 +158,15 @@ void trace_picture(const Painting& painting, const Daylight& daylight, const Tak
     if (area.width == 0 || area.height == 0) return;
     const View view = make_view(painting.camera);
     const World world = make_world(painting, daylight, view);
-    const bool everywhere = painting.floor || world.lighting.blur > 0;
+    const bool everywhere = world.lighting.floor || world.lighting.blur > 0;
+    std::vector<Footprint> shadows;
+    if (painting.floor && !everywhere) shadows = floor_footprints(world, view);
     std::vector<Footprint> boxes;
     if (painting.model) boxes = footprints(painting.stage, view, Seen::all);
     sort_nearest_first(boxes);
-    const float radius = sharing_radius(painting.camera.scale, painting.samples);
 
     // Tiles lie on a grid that starts at the anchor. Pixels share light with those around them,
-    // so one more tile is traced on every side, wherever it is within their reach.
+    // so one more tile is traced on every side.
     const glm::ivec2 low(area.x, area.y);
     const glm::ivec2 high = low + glm::ivec2(area.width, area.height);
     const glm::ivec2 corner = (low & -tile_side) - tile_side;
@@ -133,14 +177,13 @@ void trace_picture(const Painting& painting, const Daylight& daylight, const Tak
         const int end = std::min(top + band_rows, tiles.y);
         const Bins bins = make_bins(boxes, corner + glm::ivec2(0, top * tile_side), tile_side,
                                     {tiles.x, end - top});
+        const std::vector<bool> shaded = touched_cells(bins, shadows);
         for (int y = top; y < end; ++y) rows[y].resize(tiles.x);
         for_each_index(std::size_t(tiles.x) * (end - top), [&](std::size_t index) {
             const glm::ivec2 tile(index % tiles.x, top + index / tiles.x);
-            const glm::ivec2 first = corner + tile * tile_side;
-            const glm::ivec2 gap = glm::max(low - (first + tile_side - 1), first - (high - 1));
             const auto seen = bins.list(tile.x, tile.y - top);
-            if (std::max(gap.x, gap.y) > int(radius) || (seen.empty() && !everywhere)) return;
-            rows[tile.y][tile.x] = expose_tile(world, view, first, seen);
+            if (seen.empty() && !everywhere && !shaded[index]) return;
+            rows[tile.y][tile.x] = expose_tile(world, view, corner + tile * tile_side, seen);
         });
 
         const int ready = std::max(top - 1, 1);
@@ -148,7 +191,7 @@ void trace_picture(const Painting& painting, const Daylight& daylight, const Tak
             const glm::ivec2 tile(1 + index % (tiles.x - 2), ready + index / (tiles.x - 2));
             if (!rows[tile.y][tile.x]) return;
             take(corner + tile * tile_side,
-                 develop(window_on(rows, tile.x, tile.y), painting.samples, radius));
+                 develop(window_on(rows, tile.x, tile.y), world.sharing));
         });
         for (int y = ready - 1; y < end - 2; ++y) rows[y].clear();
     }

@@ -11,7 +11,7 @@
 namespace voxrender {
 namespace {
 
-constexpr int most_steps = 48;
+constexpr int most_turns = 48;
 // A path that weighs more than this in its pixel takes every branch, and not one at random.
 constexpr float splitting_weight = 0.3F;
 // A path that weighs less goes on only by chance, and then weighs this much.
@@ -26,14 +26,15 @@ inline void go_on(LightPath& path, Queues& queues) {
         if (draw(path, for_luck).y >= chance) return;
         path.weight /= chance;
     }
-    if (++path.steps < most_steps) queues.paths.push_back(path);
+    ++path.steps;
+    if (++path.turns < most_turns) queues.paths.push_back(path);
 }
 
 inline void probe_sun(const World& world, const LightPath& path, glm::vec3 to_sun, float share,
-                      Queues& queues) {
+                      glm::vec4* sum, Queues& queues) {
     if (share <= 0 || largest(world.daylight.sun) == 0) return;
-    const glm::vec4 light(path.weight * world.daylight.sun * share, 0);
-    queues.sun_probes.emplace_back(path.origin, to_sun, unlimited, light, sum_of(path), path.glass,
+    const glm::vec4 light(path.weight * world.daylight.sun * share, sum == sum_of(path) ? 0 : 1);
+    queues.sun_probes.emplace_back(path.origin, to_sun, unlimited, light, sum, path.glass,
                                    path.glass_box);
 }
 
@@ -73,7 +74,7 @@ void mirror(const World& world, LightPath& path, glm::vec3 normal, glm::vec3 fac
     if (path.sight != Sight::bounced) {
         const glm::vec3 to_sun = sample_sun(world, path);
         const float shine = highlight(path.direction, to_sun, normal, roughness);
-        probe_sun(world, path, to_sun, shine, queues);
+        probe_sun(world, path, to_sun, shine, sum_of(path), queues);
         path.sight = Sight::mirrored;
     }
     path.route = mix_bits(path.route, for_facet);
@@ -145,7 +146,7 @@ void meet_shiny(const World& world, const LightPath& path, const Landing& landin
         next.direction = refracted(path.direction, facet, face.normal, material.refractive_index);
         next.glass = face.material;
         next.medium = medium_of(world.painting.stage, face.material);
-        next.met = {};
+        next.met = world.glass_bits[face.material];
         next.glass_box = landing.box;
         go_on(next, queues);
     });
@@ -165,29 +166,42 @@ void meet_inner_glass(const World& world, const LightPath& path, const Landing& 
         next.origin = on_surface - face.normal * skin;
         next.glass_box = landing.box;
         next.medium = medium_of(world.painting.stage, face.material);
-        next.met = {std::uint16_t(face.material), next.met[0], next.met[1], next.met[2]};
-        go_on(next, queues);
+        next.met |= world.glass_bits[face.material];
+        ++next.steps;
+        queues.paths.push_back(next);
     });
+}
+
+// Leaves the path's weight, as a colour, in the patch of its route. False if it gets none.
+bool join_patch(LightPath& path) {
+    if (path.patch != nullptr || path.sight == Sight::bounced) return false;
+    path.patch = patch_on(*path.pixel, path.route);
+    if (path.patch == nullptr) return false;
+    path.patch->color += glm::vec4(path.weight, largest(-path.weight));
+    path.weight = glm::vec3(1);
+    return true;
 }
 
 }  // namespace
 
 void open_patch(LightPath& path) {
-    if (path.patch != nullptr || path.sight == Sight::bounced) return;
-    path.patch = patch_on(*path.pixel, path.route);
-    if (path.patch == nullptr) return;
-    path.patch->samples += 1;
-    path.patch->color += glm::vec4(path.weight, largest(-path.weight));
-    path.weight = glm::vec3(1);
+    if (join_patch(path)) ++path.patch->paths;
 }
 
 [[gnu::flatten]] void scatter(const World& world, LightPath& path, glm::vec3 normal,
                               Queues& queues) {
+    const auto take_sun = [&](glm::vec4* sum) {
+        const glm::vec3 to_sun = sample_sun(world, path);
+        probe_sun(world, path, to_sun, glm::dot(normal, to_sun), sum, queues);
+    };
+    const bool joins = join_patch(path);
+    const bool sun_apart = joins && !world.broad_sun;
+    if (sun_apart && joins_sun_rays(world, path, *path.patch)) {
+        take_sun(&path.patch->sun);
+    }
+    if (joins && !joins_paths(world, path, *path.patch)) return;
+    if (!sun_apart) take_sun(sum_of(path));
     path.direction = cosine_direction(normal, draw(path, for_bounce));
-    const glm::vec3 to_sun = sample_sun(world, path);
-    if (!world.broad_sun) probe_sun(world, path, to_sun, glm::dot(normal, to_sun), queues);
-    open_patch(path);
-    if (world.broad_sun) probe_sun(world, path, to_sun, glm::dot(normal, to_sun), queues);
     path.sight = Sight::bounced;
     ++path.bounces;
     path.last_bounce = {path.origin, normal};
@@ -214,7 +228,7 @@ void meet_surface(const World& world, LightPath& path, const Landing& landing, Q
         return;
     }
     const bool inner_glass = path.glass != 0 && material.transparency > 0;
-    if (inner_glass && has_met(path, face.material)) {
+    if (inner_glass && has_met(world, path, face.material)) {
         path.origin = place - face.normal * skin;
         path.glass_box = landing.box;
         path.medium = medium_of(stage, face.material);
@@ -225,10 +239,7 @@ void meet_surface(const World& world, LightPath& path, const Landing& landing, Q
     // Back along the ray, clear of any surface that a bias passed over.
     const float back = path.steps == 0 ? max_bias : std::min(max_bias, distance / 2);
     path.origin = place - path.direction * back + face.normal * skin;
-    if (!material.scatters) {
-        path.route =
-            mix_bits(mix_bits(path.route, face.body * 8 + face.side), face.cell[face.side / 2]);
-    }
+    if (!material.scatters) path.route = route_by(path.route, face);
     if (inner_glass) return meet_inner_glass(world, path, landing, place, queues);
     if (material.metalness > 0 || material.transparency > 0) {
         return meet_shiny(world, path, landing, place, queues);

@@ -25,7 +25,9 @@ struct World {
     std::vector<glm::vec3> bounce_colors;  // The same, for light that goes on to another surface.
     std::vector<glm::vec3> glows;
     std::vector<glm::vec3> tints;  // What one surface of glass lets through; a pane has two.
+    std::vector<std::uint64_t> glass_bits;  // One for each glass; past 64, they share.
     Emitters emitters;
+    Sharing sharing;
     float brightest_stray = 0;   // The most that one sample may bring from a lamp by a detour.
     float brightest_direct = 0;  // The same, straight from it.
     std::vector<glm::vec3> sun_points;  // Directions: 2^sun_bits lattice places on its disc.
@@ -53,19 +55,20 @@ struct LightPath {
     Patch* patch = nullptr;   // Takes its light, once it has one.
     std::uint32_t route = 0;  // A hash of the planes that it met before that.
     SampleId sample = 0;
-    std::uint32_t glass_box = 0;         // What it is in, while `glass` is not 0.
-    std::uint16_t glass = 0;             // A material.
-    std::uint16_t medium = 0;            // The material around it, if that has a density.
-    float depth_left = 0;                // The optical depth to where a cloud scatters it.
-    std::array<std::uint16_t, 4> met{};  // The latest materials that it came to in that glass.
-    std::uint8_t steps = 0;
+    std::uint32_t glass_box = 0;  // What it is in, while `glass` is not 0.
+    std::uint16_t glass = 0;      // A material.
+    std::uint16_t medium = 0;     // The material around it, if that has a density.
+    float depth_left = 0;         // The optical depth to where a cloud scatters it.
+    std::uint64_t met = 0;        // The `glass_bits` of what it came to in that glass.
+    std::uint16_t steps = 0;
+    std::uint8_t turns = 0;    // The steps that changed its direction.
     std::uint8_t bounces = 0;  // The steps that were off matt surfaces.
     Sight sight = Sight::clear;
 };
 
 // Each material of a body of glass counts once, however often a path comes back to it.
-[[nodiscard]] inline bool has_met(const LightPath& path, int material) {
-    return material == path.glass || std::ranges::count(path.met, material) > 0;
+[[nodiscard]] inline bool has_met(const World& world, const LightPath& path, int material) {
+    return (path.met & world.glass_bits[material]) != 0;
 }
 
 // A ray that asks how much light gets through. `sum` gains the colour of `light` if it does, and

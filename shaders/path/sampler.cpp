@@ -2,13 +2,6 @@
 
 namespace voxrender {
 
-std::uint32_t reversed_bits(std::uint32_t bits) {
-    bits = __builtin_bswap32(bits);
-    bits = (bits & 0x0F0F0F0FU) << 4 | (bits >> 4 & 0x0F0F0F0FU);
-    bits = (bits & 0x33333333U) << 2 | (bits >> 2 & 0x33333333U);
-    return (bits & 0x55555555U) << 1 | (bits >> 1 & 0x55555555U);
-}
-
 std::array<glm::vec2, circle_steps> make_circle() {
     std::array<glm::vec2, circle_steps> circle{};
     for (int step = 0; step < circle_steps; ++step) {
@@ -18,12 +11,14 @@ std::array<glm::vec2, circle_steps> make_circle() {
     return circle;
 }
 
-SampleId first_sample(glm::ivec2 pixel, int samples) {
-    std::uint32_t along_curve = 0;
-    for (int bit = 0; bit < 16; ++bit) {
-        along_curve |= (pixel.x >> bit & 1U) << 2 * bit | (pixel.y >> bit & 1U) << (2 * bit + 1);
-    }
-    return reversed_bits(along_curve * std::bit_ceil(unsigned(samples)));
+std::uint32_t pixel_number(glm::ivec2 pixel) {
+    const auto spread = [](std::uint32_t bits) {
+        bits = (bits & 0xFFU) | (bits & 0xFF00U) << 8;
+        bits = (bits | bits << 4) & 0x0F0F0F0FU;
+        bits = (bits | bits << 2) & 0x33333333U;
+        return (bits | bits << 1) & 0x55555555U;
+    };
+    return spread(pixel.x) | spread(pixel.y) << 1;
 }
 
 }  // namespace voxrender

@@ -17,9 +17,28 @@ inline constexpr float pi = 3.14159265F;
 // "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error", 2020.
 using SampleId = std::uint32_t;
 
-// Of the pixel's first sample. Sample s of it is this plus reversed_bits(s).
-[[nodiscard]] SampleId first_sample(glm::ivec2 pixel, int samples);
-[[nodiscard]] std::uint32_t reversed_bits(std::uint32_t bits);
+// A pixel's number along that curve.
+[[nodiscard]] std::uint32_t pixel_number(glm::ivec2 pixel);
+
+[[nodiscard]] inline std::uint32_t reversed_bits(std::uint32_t bits) {
+    bits = __builtin_bswap32(bits);
+    bits = (bits & 0x0F0F0F0FU) << 4 | (bits >> 4 & 0x0F0F0F0FU);
+    bits = (bits & 0x33333333U) << 2 | (bits >> 2 & 0x33333333U);
+    return (bits & 0x55555555U) << 1 | (bits >> 1 & 0x55555555U);
+}
+
+// Of a pixel's `samples`, where every pixel takes them all.
+[[nodiscard]] inline SampleId sample_id(std::uint32_t pixel, int samples, unsigned number) {
+    return reversed_bits(pixel << std::bit_width(samples - 1U) | number);
+}
+
+// The same, where a square of 4 x 4 pixels may stop after 1, 2, 4... runs of `run` each.
+[[nodiscard]] inline SampleId sample_id(std::uint32_t pixel, int samples, int run,
+                                        unsigned number) {
+    const unsigned bits = std::bit_width(run - 1U);
+    const unsigned square = pixel >> 4 << std::bit_width(samples - 1U) | (number >> bits << bits);
+    return reversed_bits(square << 4 | (pixel & 15) << bits | (number & ((1U << bits) - 1)));
+}
 
 [[nodiscard]] inline std::uint32_t mix_bits(std::uint32_t seed, std::uint32_t more) {
     const std::uint32_t product = (seed ^ more) * 0x9E3779B1U;

@@ -30,6 +30,25 @@ enum Purpose : std::uint8_t {
     return path.patch != nullptr ? &path.patch->light : &path.pixel->sharp;
 }
 
+[[nodiscard]] inline std::uint32_t route_by(std::uint32_t route, const Face& face) {
+    return mix_bits(mix_bits(route, face.body * 8 + face.side), face.cell[face.side / 2]);
+}
+
+// Whether the path's pixel wants another sun ray, or path, for a patch. If so, it becomes that one.
+[[nodiscard]] inline bool joins_sun_rays(const World& world, LightPath& path, Patch& patch) {
+    if (patch.sun_rays >= effort_for(*path.pixel, patch).sun_rays) return false;
+    path.sample = sample_id(path.pixel->number, world.sharing.most.sun_rays, patch.sun_rays++);
+    return true;
+}
+
+[[nodiscard]] inline bool joins_paths(const World& world, LightPath& path, Patch& patch) {
+    if (patch.paths >= effort_for(*path.pixel, patch).paths) return false;
+    const Sharing& sharing = world.sharing;
+    path.sample =
+        sample_id(path.pixel->number, sharing.most.paths, sharing.least.paths, patch.paths++);
+    return true;
+}
+
 // From here on the path gathers light for the patch of its route.
 void open_patch(LightPath& path);
 

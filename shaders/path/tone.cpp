@@ -25,22 +25,33 @@ glm::vec3 paled(glm::vec3 light, float share) {
 
 glm::vec3 toned(const Lighting& lighting, glm::vec3 light) {
     constexpr float toe = 0.25F;      // Contrast darkens most below this, and leaves 0.6 as it is.
-    constexpr float shoulder = 0.6F;  // Above it, light approaches 1 ever more slowly.
-    constexpr float most_paled = 0.45F;  // Pale colours in strong light, which cannot get brighter.
+    constexpr float shoulder = 0.7F;  // Above it, light approaches 1 ever more slowly.
+    constexpr float most_paled = 0.8F;  // Pale colours in strong light, which cannot get brighter.
     light = glm::max(light, 0.0F);
     const float brightest = largest(light);
     if (brightest == 0) return light;
-    const float deepened = brightest / (brightest + toe) * (1 + toe / shoulder);
+    const glm::vec3 shares = light / brightest;
+    glm::vec3 levels = glm::sqrt(shares);
+    const float whiteness = -largest(-levels);
+    const float deepened = brightest / (brightest + toe) * (1 + toe / 0.6F);
     float level = brightest * glm::mix(1.0F, deepened, lighting.contrast);
+    // The eye takes in most of green, which would glare where other colours only shine.
+    const float green = shares.g * shares.g * shares.g * shares.g * (1 - whiteness);
+    level /= 1 + 4.5F * lighting.contrast * green * level / (level + 0.5F);
     const float over = std::max(level - shoulder, 0.0F) / (1 - shoulder);
     level = std::min(level, shoulder) + (1 - shoulder) * over / std::sqrt(1 + over * over);
 
+    const float glare = whiteness * over * over / (over * over + 1);
+    // Sand that pales looks pink, unless it leans a little to yellow.
+    if (levels.r > levels.g && levels.g > levels.b) {
+        levels.g += glare * (levels.r - levels.g) * (levels.g - levels.b) / (levels.r - levels.b);
+    }
     // Saturation adds less to what is already vivid, so no channel is cut off.
-    const float whiteness = std::sqrt(-largest(-light) / brightest);
     const float room = lighting.saturation > 1 ? whiteness : 1;
-    const float glare = most_paled * whiteness * over * over / (over * over + 1);
-    return paled(light * (level / brightest),
-                 (1 - lighting.saturation) * room * (1 - glare) + glare);
+    const float paling = most_paled * glare * std::sqrt(whiteness);
+    levels =
+        glm::mix(levels, glm::vec3(1), (1 - lighting.saturation) * room * (1 - paling) + paling);
+    return levels * levels * level;
 }
 
 }  // namespace voxrender

@@ -10,22 +10,46 @@
 namespace voxrender {
 namespace {
 
-constexpr int samples_at_once = 16;
+constexpr std::size_t rays_at_once = 1024;
 // Only glass cut into very many boxes takes more rounds than a path has steps.
 constexpr int most_rounds = 1000;
 
+// A ray from the camera, and what it met; on a miss, the face has no material.
+struct Sighting {
+    glm::vec3 origin;
+    glm::vec3 direction;
+    Face face;
+    std::uint32_t box;
+    float distance;
+    int pixel;
+    int sample;
+    float weight = 1;
+};
+
+// A pixel's samples that show one matt colour on one plane, or nothing. Only the first few need
+// rays of their own. The next one waits, to stand for all the rest.
+struct Crowd {
+    std::uint32_t kind = 0;
+    int started = 0;
+    int waiting = -1;
+};
+
 struct Workbench {
+    Film film;
+    std::array<std::array<Crowd, 4>, tile_pixels> crowds;
+    std::vector<Sighting> waiting;
     Tile tile;
     Queues queues;
     std::vector<LightPath> paths;
     std::vector<Probe> probes;
 };
 
-// The same in every pixel, so that edges carry no noise, and off the exact fractions.
+// The same in every pixel, so that edges carry no noise, and off the exact fractions. The first
+// four are centred.
 glm::vec2 place_in_pixel(int sample, int samples) {
-    const glm::vec2 place =
-        lattice_place(reversed_bits(sample)) + 0.5F / float(std::bit_ceil(unsigned(samples)));
-    return place * 0.98F + glm::vec2(0.0081F, 0.0117F);
+    const float shift = 0.5F / float(std::bit_ceil(unsigned(samples))) + (samples > 4 ? 0.125F : 0);
+    return glm::fract(lattice_place(reversed_bits(sample)) + shift) * 0.98F +
+           glm::vec2(0.0081F, 0.0117F);
 }
 
 // Readies rays for `items`, each aimed by aim(ray, item).
@@ -126,7 +150,7 @@ void trace_paths(const World& world, std::span<LightPath> paths, Tile& tile, Que
     aim_rays(tile.rays, paths, [&](int i, LightPath& path) {
         float far = unlimited;
         if (path.glass != 0) {
-            const GlassExit& exit = exits[i] = glass_exit(stage, path);
+            const GlassExit& exit = exits[i] = glass_exit(world, path);
             path.origin = exit.start;
             // Far enough to find whatever touches the glass there.
             far = exit.distance + max_bias + skin;
@@ -183,62 +207,124 @@ void pass_lens(const World& world, const View& view, LightPath& path) {
     path.direction = glm::normalize(path.direction);
 }
 
-// Starts a path from each camera ray of the bench's tile, whose first plane is sample `first`.
-void start_paths(const World& world, const View& view, std::span<const SampleId> pixel_ids,
-                 int first, Workbench& bench, FilmTile& film) {
+void start_path(const World& world, const View& view, const Sighting& seen, Workbench& bench) {
+    FilmPixel& pixel = bench.film[seen.pixel];
+    LightPath path{.origin = seen.origin,
+                   .direction = seen.direction,
+                   .weight = glm::vec3(seen.weight),
+                   .pixel = &pixel,
+                   .sample = sample_id(pixel.number, world.sharing.camera_rays, seen.sample)};
+    if (world.lighting.blur > 0) {
+        pass_lens(world, view, path);
+        return bench.queues.paths.push_back(path);
+    }
+    const float length = view.camera.distance == 0 ? 1 : glm::length(path.direction);
+    if (length != 1) path.direction /= length;
+    if (seen.face.material == 0) return escape(world, path, bench.queues);
+    const float bias = world.painting.stage.bodies[seen.face.body].bias;
+    meet_surface(world, path, {seen.face, seen.box, (seen.distance - bias) * length + bias},
+                 bench.queues);
+}
+
+// Faces of one kind differ in nothing but the light on them. 0 is for those that have no like.
+std::uint32_t kind_of(const World& world, const Face& face) {
+    if (world.lighting.blur > 0) return 0;
+    if (face.material == 0) return 1;
+    const Scene& scene = world.painting.stage.scene;
+    const Material& material = (*scene.materials)[face.material];
+    const bool plain = material.emission == 0 && material.metalness == 0 &&
+                       material.transparency == 0 && !scene.parts[face.part].held_out;
+    return plain && world.lighting.edges == 0 ? mix_bits(route_by(0, face), face.material) : 0;
+}
+
+// Takes the camera rays of the bench's tile, whose first plane is sample `first`.
+void start_paths(const World& world, const View& view, int first, Workbench& bench) {
     const Tile& tile = bench.tile;
-    for (int i = 0; i < tile.rays.count; ++i) {
-        const int line = i / tile_side;
-        const int pixel = line / tile.planes * tile_side + i % tile_side;
-        LightPath path{.origin = tile.rays.origin_of(i),
-                       .direction = tile.rays.direction_of(i),
-                       .pixel = &film[pixel],
-                       .sample = pixel_ids[pixel] + reversed_bits(first + line % tile.planes)};
-        if (world.lighting.blur > 0) {
-            pass_lens(world, view, path);
-            bench.queues.paths.push_back(path);
-            continue;
+    std::array<std::uint32_t, batch_size + 1> kinds;
+    for (std::size_t i = 0; i < tile.faces.size(); ++i) kinds[i] = kind_of(world, tile.faces[i]);
+    const auto take = [&](int ray, int pixel, int sample) {
+        const std::uint32_t kind = kinds[tile.face[ray]];
+        Crowd* crowd = nullptr;
+        for (Crowd& other : bench.crowds[pixel]) {
+            if (other.kind != kind && other.kind != 0) continue;
+            crowd = &other;
+            break;
         }
-        const float length = tile.rays.parallel ? 1 : glm::length(path.direction);
-        path.direction /= length;
-        if (tile.face[i] == 0) {
-            escape(world, path, bench.queues);
-            continue;
+        if (crowd != nullptr && crowd->waiting >= 0 && kind != 0) {
+            bench.waiting[crowd->waiting].weight += 1;
+            return;
         }
-        Landing landing = landing_of(tile, i);
-        const float bias = world.painting.stage.bodies[landing.face.body].bias;
-        landing.distance = (landing.distance - bias) * length + bias;
-        meet_surface(world, path, landing, bench.queues);
+        bool waits = false;
+        if (crowd != nullptr && kind != 0) {
+            crowd->kind = kind;
+            waits = crowd->started >= samples_wanted(bench.film[pixel]);
+            if (!waits) ++crowd->started;
+        }
+        const Landing landing = landing_of(tile, ray);
+        const Sighting seen{tile.rays.origin_of(ray),
+                            tile.rays.direction_of(ray),
+                            landing.face,
+                            landing.box,
+                            landing.distance,
+                            pixel,
+                            sample};
+        if (!waits) return start_path(world, view, seen, bench);
+        crowd->waiting = int(bench.waiting.size());
+        bench.waiting.push_back(seen);
+    };
+    for (int row = 0, ray = 0; row < tile_side; ++row) {
+        for (int plane = 0; plane < tile.planes; ++plane) {
+            for (int x = 0; x < tile_side; ++x) take(ray++, row * tile_side + x, first + plane);
+        }
     }
 }
 
 }  // namespace
 
-std::unique_ptr<FilmTile> expose_tile(const World& world, const View& view, glm::ivec2 corner,
+std::unique_ptr<Negative> expose_tile(const World& world, const View& view, glm::ivec2 corner,
                                       std::span<const Footprint> boxes) {
     const Painting& painting = world.painting;
     auto& bench = kept<Workbench>(painting.stage, Kept::paths);
-    auto film = std::make_unique<FilmTile>();
-    std::array<SampleId, tile_pixels> pixel_ids{};
+    const Sharing& sharing = world.sharing;
     for (int i = 0; i < tile_pixels; ++i) {
-        const glm::ivec2 pixel = corner + glm::ivec2(i % tile_side, i / tile_side);
-        pixel_ids[i] = first_sample(pixel, painting.samples);
-        if (painting.floor) (*film)[i].floor_strength = border_strength(painting.border, pixel);
+        const glm::ivec2 place = corner + glm::ivec2(i % tile_side, i / tile_side);
+        FilmPixel& pixel = bench.film[i];
+        pixel.sharp = {};
+        pixel.glare = pixel.halo = {};
+        pixel.floor_strength = painting.floor ? border_strength(painting.border, place) : 0;
+        pixel.number = pixel_number(place);
+        pixel.efforts = {sharing.least, sharing.least};
+        pixel.patch_count = 0;
     }
-    for (int first = 0; first < painting.samples; first += max_planes) {
-        std::array<glm::vec2, max_planes> places{};
-        const int planes = std::min(max_planes, painting.samples - first);
-        for (int i = 0; i < planes; ++i) places[i] = place_in_pixel(first + i, painting.samples);
-        aim_tile(painting.stage, view, corner, std::span(places).first(planes), bench.tile);
-        if (world.lighting.blur == 0) {
-            trace_tile(painting.stage, boxes, Seen::all, bench.tile);
+    bench.crowds = {};
+    bench.waiting.clear();
+
+    int done = 0;
+    const bool blurred = world.lighting.blur > 0;
+    const auto sample_until = [&](int end) {
+        while (done < end) {
+            std::array<glm::vec2, max_planes> places{};
+            const int planes = std::min(max_planes, end - done);
+            for (int i = 0; i < planes; ++i) {
+                places[i] = place_in_pixel(done + i, sharing.camera_rays);
+            }
+            aim_tile(painting.stage, view, corner, std::span(places).first(planes), bench.tile);
+            trace_tile(painting.stage, blurred ? boxes.first(0) : boxes, Seen::all, bench.tile);
             find_faces(painting.stage, bench.tile);
+            start_paths(world, view, done, bench);
+            done += planes;
+            if (bench.queues.paths.size() + bench.queues.sun_probes.size() > rays_at_once) {
+                finish_paths(world, bench);
+            }
         }
-        start_paths(world, view, pixel_ids, first, bench, *film);
-        const int done = first + planes;
-        if (done % samples_at_once == 0 || done == painting.samples) finish_paths(world, bench);
-    }
-    return film;
+    };
+    sample_until(std::max(sharing.least.paths, sharing.least.sun_rays));
+    finish_paths(world, bench);
+    const int wanted = review_film(bench.film, done, sharing);
+    sample_until(boxes.empty() && !blurred ? wanted : sharing.camera_rays);  // Edges need them all.
+    for (const Sighting& seen : bench.waiting) start_path(world, view, seen, bench);
+    finish_paths(world, bench);
+    return make_negative(bench.film, done, sharing);
 }
 
 }  // namespace voxrender

@@ -3,12 +3,13 @@
 
 #include <memory>
 
+#include "shaders/path/develop.h"
 #include "shaders/path/paths.h"
 
 namespace voxrender {
 
 // `boxes` are those that may show in the tile at `corner`.
-[[nodiscard]] std::unique_ptr<FilmTile> expose_tile(const World& world, const View& view,
+[[nodiscard]] std::unique_ptr<Negative> expose_tile(const World& world, const View& view,
                                                     glm::ivec2 corner,
                                                     std::span<const Footprint> boxes);
 

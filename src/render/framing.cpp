@@ -15,34 +15,6 @@ bool in_focus(const Part& part, const std::vector<std::string>& focus) {
            });
 }
 
-// Where on the floor a box can take away sun or sky.
-Bounds<glm::dvec3> shadow_bounds(const Bounds<glm::dvec3>& box, const Sun& sun, glm::dvec3 sunlight,
-                                 const ShadowReach& reach) {
-    Bounds<glm::dvec3> shadow;
-    if (box.high.z <= 0) return shadow;
-    const double blur = sin_degrees(sun.softness_degrees);
-    // A ray that has gone this far over the floor has left the shadow behind.
-    const glm::dvec2 far_corner = glm::max(glm::dvec2(box.high) - glm::dvec2(reach.footprint.low),
-                                           glm::dvec2(reach.footprint.high) - glm::dvec2(box.low));
-    const double longest =
-        glm::length(glm::dvec2(reach.gone + glm::length(far_corner), box.high.z));
-    for (const double height : {std::max(box.low.z, 0.0), box.high.z}) {
-        const double length = std::min(height / std::max(-sunlight.z - blur, 1e-6), longest);
-        for (const double along : {length, std::min(length, height / (blur - sunlight.z))}) {
-            shadow.add({box.low + sunlight * along - blur * length,
-                        box.high + sunlight * along + blur * length});
-        }
-    }
-    shadow.low = glm::max(shadow.low, glm::dvec3(reach.footprint.low - reach.gone, 0));
-    shadow.high = glm::min(shadow.high, glm::dvec3(reach.footprint.high + reach.gone, 0));
-    shadow.low.z = shadow.high.z = 0;
-    if (shadow.low.x > shadow.high.x || shadow.low.y > shadow.high.y) shadow = {};
-    if (box.low.z < sky_reach)
-        shadow.add({box.low - double{sky_reach}, box.high + double{sky_reach}});
-    if (!shadow.empty()) shadow.low.z = shadow.high.z = 0;
-    return shadow;
-}
-
 // What a light adds: the blur of its lens, and its lamps' halos and pools of light.
 void add_lighting(Bounds<glm::dvec3>& covered, const Scene& scene, const View& view,
                   const Lighting& lighting, bool floor_shows) {

@@ -179,6 +179,13 @@ TEST(Clouds, HideTheBackdropByBeersLawHoweverTheyAreCutUp) {
     EXPECT_NEAR(hidden({two_kinds}), 1 - std::exp(-2), 0.01);
 }
 
+TEST(Clouds, OfManyColorsAreAsThinAsOfOne) {
+    TestPart striped = slab({8, 8, 80}, 0, 1);
+    for (Voxel& voxel : striped.voxels) voxel.slot = 1 + voxel.z % 8;
+    const Scene scene = scene_of({striped}, std::vector(8, cloud(white, 0.001F)));
+    EXPECT_NEAR(mean_light(scene, from_above, furnace, 8).a, 1 - std::exp(-0.08), 0.01);
+}
+
 TEST(Clouds, CastShadowsAsDeepAsTheyAre) {
     const Scene scene = scene_of({slab({2, 2, 1}, -1, 2), slab({2, 2, 1}, 9, 1),
                                   slab({2, 2, 1}, 10, 1), slab({2, 2, 2}, 14, 1)},
@@ -253,7 +260,7 @@ TEST(Sampler, FourNeighbouringPixelsPutOneSampleInEachStrip) {
     std::array<int, 64> in_column{};
     std::array<int, 64> in_row{};
     for (int i = 0; i < 64; ++i) {
-        const SampleId id = first_sample({-6 + i % 2, 10 + i / 2 % 2}, 16) + reversed_bits(i / 4);
+        const SampleId id = sample_id(pixel_number({-6 + i % 2, 10 + i / 2 % 2}), 16, i / 4);
         const glm::ivec2 strip(lattice_place(shuffled(id, 3)) * 64.0F);
         ++in_column[strip.x];
         ++in_row[strip.y];
