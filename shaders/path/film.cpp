@@ -51,7 +51,7 @@ float grain_of(const Film& film, bool of_floor, int samples) {
                 color * ((own + other) / 2.0F + patch.sun / float(std::max(patch.sun_rays, 1)));
             // Levels go as the square root of light.
             const glm::vec4 step = color * (own - other);
-            squares += glm::dot(step * step, glm::vec4(1.0F / (12.0F * shown + 0.1F), 0.5F)) / 2;
+            squares += glm::dot(step * step, glm::vec4(1.0F / (12.0F * shown + 0.03F), 0.5F)) / 2;
         }
     }
     return alone > pairs ? unknown : squares / (tile_pixels / 2.0F);

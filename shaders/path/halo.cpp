@@ -77,7 +77,9 @@ ShadowReach lamp_reach(const Bounds<glm::dvec3>& lamps) {
 
 double halo_pixels(const Lighting& lighting, double scale) {
     constexpr double widest = 256;
-    return lighting.bloom == 0 ? 0 : std::min(lighting.bloom_voxels * scale, widest);
+    return lighting.bloom == 0 || lighting.lamps == 0
+               ? 0
+               : std::min(lighting.bloom_voxels * scale, widest);
 }
 
 Halo make_halo(Rect area, double radius_pixels) {

@@ -83,7 +83,7 @@ void focus_lens(World& world, const View& view) {
 }
 
 World make_world(const Painting& painting, const Daylight& daylight, const View& view) {
-    World world{painting, daylight, painting.lighting != nullptr ? *painting.lighting : Lighting()};
+    World world{painting, daylight, *painting.lighting};
     add_materials(world);
     world.broad_sun = painting.sun.softness_degrees >= broad_sun_degrees;
     world.brightest_stray = std::sqrt(float(painting.samples)) / 8;

@@ -64,7 +64,9 @@ void add_glow(const World& world, const LightPath& path, const Spot& spot, int m
             paled(without_specks(glow, brightest_lamp), palest_lamp * heat / (heat + 6));
         path.pixel->sharp += glm::vec4(shown, 0);
         path.pixel->glare += glow - shown;
-        path.pixel->halo += glow / std::sqrt(std::max(largest(glow), 1.0F));
+        // Deeper in colour, or the faint edge of a pale lamp's halo would look grey.
+        const float whiteness = std::sqrt(-largest(-glow) / std::max(largest(glow), 1e-9F));
+        path.pixel->halo += paled(glow, -whiteness) / std::sqrt(std::max(largest(glow), 1.0F));
     }
 }
 

@@ -99,8 +99,11 @@ SavedCamera read_saved_camera(const Path& file, int number) {
         }
         const glm::dvec3 angles = dict_numbers(dict, "_angle", glm::dvec3(0), 360);
         const double half = std::clamp(dict_amount(dict, "_fov", 45, 180), 1.0, 120.0) / 2;
-        return {.target = dict_numbers(dict, "_focus", glm::dvec3(0), 1e6),
-                .bearing = bearing_at(angles.y, -angles.x),
+        const glm::dvec3 target = dict_numbers(dict, "_focus", glm::dvec3(0), 1e6);
+        // The format leaves the pitch's sign open, so take the one that stays above the ground.
+        const bool buried = angles.x > 0 && target.z < radius * sin_degrees(angles.x);
+        return {.target = target,
+                .bearing = bearing_at(angles.y, buried ? angles.x : -angles.x),
                 .roll_degrees = angles.z,
                 .distance = mode == "orth" || mode == "iso" ? 0 : radius,
                 .height_voxels = 2 * radius * sin_degrees(half) / cos_degrees(half)};

@@ -62,6 +62,11 @@ class LightFiles(Scenes):
         red, green = given[12, 12, :2]
         self.assertGreater(red, green + 80)
 
+    def test_a_slot_wins_over_a_range_that_holds_it(self):
+        lamp = (self.cube(), "--view", "top", "--daylight", 0)
+        picture = self.render(*lamp, *self.light("[materials]\n1 = {emit = 9}\n1-9 = {metal = 1}"))
+        self.assertGreater(picture[..., 0].max(), 240)
+
     def test_painted_boxes_cannot_be_glass(self):
         bee = ROOT / "assets/examples/bee/bee.ashfox"
         self.assertIn("no voxels", self.refused(bee, *self.light("materials.1-255.glass = 1")))
@@ -113,7 +118,8 @@ class LightFiles(Scenes):
     def test_mistakes_are_named_with_their_place(self):
         for text, cause in (("[sun]\ncolour = 1", "color"), ("\nsun.strength = -1", "100"),
                             ('\nsky.color = "blue"', "#"), ("[materials]\n0 = {}", "255"),
-                            ('\nbase = "dusk"', "sunset"), ("\nsun = 3", "table")):
+                            ('\nbase = "dusk"', "sunset"), ("\nsun = 3", "table"),
+                            ("[materials]\n9-3 = {}", "write 3-9")):
             message = self.refused(self.cube(), *self.light(text))
             self.assertIn("light.toml:2", message)
             self.assertIn(cause, message)
@@ -134,6 +140,23 @@ class Saved(Scenes):
         shown = self.render(model, "--camera", 3, "--size", 64)[..., 3] == 255
         columns = numpy.nonzero(shown.any(axis=0))[0]
         self.assertEqual((columns.min(), columns.max()), (16, 31))
+
+    def test_a_saved_camera_stays_above_the_ground(self):
+        down, up = (self.render(self.cube(camera(0, _angle=f"{pitch} 20 0", _radius=12)),
+                                "--camera", 0, "--size", 32) for pitch in (-30, 30))
+        self.assertTrue(down.any())
+        self.assert_same_pixels(up, down)
+
+    def test_a_saved_camera_does_not_follow_the_pose(self):
+        body = BODY.read_bytes()
+        more = camera(0, _focus="0 0 30", _angle="-20 30 0", _radius=120)
+        size = int.from_bytes(body[16:20], "little") + len(more)
+        model = self.write("corpo.vox", body[:16] + vox.ints(size) + body[20:] + more)
+        arguments = (model, "--camera", 0, "--size", 48, "--assets", BODY.parent, "--pose")
+        alone = self.render(*arguments, "katana/combo1/impact")
+        self.assertTrue(alone.any())
+        self.voxrender(*arguments, "rest,katana/combo1/impact", "-o", "both/{pose}.png")
+        self.assert_same_pixels(self.pixels(next(self.folder.glob("both/**/*impact.png"))), alone)
 
     def test_what_was_never_saved_is_refused(self):
         model = self.cube(camera(0, _radius=1), camera(2, _radius=50))

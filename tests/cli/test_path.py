@@ -69,7 +69,7 @@ class PathLook(CommandTest):
         arguments = (*PIRATE, *PATH, "-s", 3)
         converged = self.render(*arguments, "--samples", 512)
         difference = (self.render(*arguments) - converged)[converged[..., 3] == 255]
-        self.assertLess(numpy.sqrt((difference ** 2).mean()), 2.5)
+        self.assertLess(numpy.sqrt((difference ** 2).mean()), 2.0)
 
     def test_each_recolor_is_traced_with_its_own_colors(self):
         arguments = (*PIRATE, *PATH, "--samples", 4)

@@ -50,7 +50,9 @@ glm::dvec4 mean_light(const Scene& scene, const Camera& camera, const Daylight& 
     std::vector<Rgba> colors;
     for (const Material& material : *scene.materials) colors.push_back(material.color);
     const auto stage = make_stage(scene);
-    const Painting painting{*stage, camera, colors, {-8, -8, 16, 16}, {}, 1, samples};
+    const Lighting plain;
+    Painting painting{*stage, camera, colors, {-8, -8, 16, 16}, {}, 1, samples};
+    painting.lighting = &plain;
     glm::dvec4 sum(0.0);
     std::mutex mutex;
     trace_picture(painting, daylight, [&](glm::ivec2, const PaintedTile& tile) {
@@ -221,6 +223,17 @@ TEST(Tone, RisesWithLightStaysBelowWhiteAndKeepsHue) {
         EXPECT_LE(shown.b, 1);
         EXPECT_NEAR(hue(shown), hue(purple), 1e-4);
         last = shown.b;
+    }
+}
+
+TEST(Tone, MovesTheHueOfSandByUnderFifteenDegrees) {
+    const auto hue_degrees = [](glm::vec3 light) {
+        const glm::vec3 levels = glm::sqrt(light);
+        return 60 * (levels.g - levels.b) / (levels.r - levels.b);
+    };
+    for (const glm::vec3 warm : {glm::vec3(0.5F, 0.39F, 0.26F), {0.9F, 0.2F, 0.01F}}) {
+        EXPECT_NEAR(hue_degrees(toned({}, warm * 0.5F)), hue_degrees(warm), 1e-3);
+        EXPECT_NEAR(hue_degrees(toned({}, warm * 100.0F)), hue_degrees(warm), 15);
     }
 }
 

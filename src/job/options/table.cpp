@@ -326,6 +326,9 @@ void refuse_conflicts(const JobOptions& job) {
         "--camera",
         "it sets the view, so leave out --view, --elevation, --fov, --scale, --anchor, "
         "--margin and --focus");
+    refuse(camera.saved && (camera.origin.kind != SpriteOrigin::Kind::floor ||
+                            camera.origin.offset != glm::dvec3(0)),
+           "--camera", "it has its own target, so leave out --origin");
     refuse(camera.margin && camera.size && (camera.scale || camera.anchor), "--margin",
            "the model is not fitted when --size comes with --scale or --anchor");
     const glm::ivec2 cell = camera.size.value_or(glm::ivec2(catalogue_cell));

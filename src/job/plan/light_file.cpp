@@ -1,5 +1,7 @@
 #include "job/plan/light_file.h"
 
+#include <fmt/core.h>
+
 #include "core/built_in.h"
 #include "core/text.h"
 #include "formats/toml.h"
@@ -82,14 +84,22 @@ Material read_light_material(const TomlValue& table) {
     return {.type = "media", .density = cloud, .scatters = true};
 }
 
-// Each key is a slot, or a range such as 17-24.
+// Each key is a slot, or a range such as 17-24. Where they overlap, the narrower wins.
 void read_light_materials(const TomlValue& table, std::map<int, Material>& materials) {
+    std::map<int, int> widths;
     for (const TomlValue& entry : table.entries()) {
         const std::size_t dash = entry.name.find('-');
         const int first = whole_value({entry.name.substr(0, dash), entry.where()}, 1, 255);
-        const int last = whole_value({entry.name.substr(dash + 1), entry.where()}, first, 255);
+        const int last = whole_value({entry.name.substr(dash + 1), entry.where()}, 1, 255);
+        if (last < first) {
+            throw entry.error(fmt::format("the range runs backwards; write {}-{}", last, first));
+        }
         const Material material = read_light_material(entry);
-        for (int slot = first; slot <= last; ++slot) materials[slot] = material;
+        for (int slot = first; slot <= last; ++slot) {
+            if (widths.contains(slot) && widths[slot] < last - first) continue;
+            widths[slot] = last - first;
+            materials[slot] = material;
+        }
     }
 }
 

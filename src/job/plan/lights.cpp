@@ -23,10 +23,17 @@ struct SavedIn {
 
 SavedIn saved_in(const std::vector<Subject>& subjects, const Place& where) {
     if (subjects.size() > 1) {
-        throw Error(where, "each file has saved its own, so draw one model at a time");
+        throw Error(where,
+                    "it is saved for one whole file, so draw one model at a time, without --split");
     }
-    const std::vector<PlacedPart>& parts = subjects[0].posed->scenes.at(0).scene.parts;
-    return {subjects[0].options.files[0], parts.empty() ? Transform(1.0) : parts[0].to_scene};
+    const PosedScene& posed = subjects[0].posed->scenes.at(0);
+    SavedIn source{subjects[0].options.files[0]};
+    if (posed.scene.parts.empty()) return source;
+    const PlacedPart& first = posed.scene.parts[0];
+    const Transform pose =
+        posed.pose ? posed.pose->joints.at(first.part->joint.value_or(0)) : Transform(1.0);
+    source.to_scene = glm::inverse(pose) * first.to_scene;
+    return source;
 }
 
 Lighting with_saved_light(Lighting light, const SavedIn& source, const Reporter& reporter) {
