@@ -7,15 +7,19 @@
 
 namespace voxrender {
 
+// A light with no end to its distance.
+struct Disc {
+    glm::vec3 light{0.0F};
+    glm::vec3 towards{0, 0, 1};
+    glm::mat<2, 3, float> radii{0.0F};  // At a distance of 1.
+};
+
 // In linear light, where 1 shows a white matt surface as white.
 struct Daylight {
-    glm::vec3 sun{0.0F};
     glm::vec3 above{0.0F};
     glm::vec3 below{0.0F};
-    glm::vec3 fill{0.0F};  // A broad glow, at its brightest.
-    glm::vec3 to_fill{0, 1, 0};
-    glm::vec3 to_sun{0, 0, 1};
-    glm::mat<2, 3, float> sun_disc{0.0F};  // Two radii, a distance of 1 away.
+    Disc sun;
+    Disc fill;  // Broad and high, so that in the shade a floor still stands out from a wall.
 };
 
 [[nodiscard]] inline float largest(glm::vec3 v) {
@@ -24,9 +28,7 @@ struct Daylight {
 
 [[nodiscard]] inline glm::vec3 sky_light(const Daylight& daylight, glm::vec3 direction) {
     const float height = std::min(std::max(0.25F + direction.z, 0.0F), 1.0F);
-    const float fill = std::max(glm::dot(direction, daylight.to_fill), 0.0F);
-    return daylight.below + (daylight.above - daylight.below) * height +
-           daylight.fill * (fill * fill);
+    return daylight.below + (daylight.above - daylight.below) * height;
 }
 
 }  // namespace voxrender

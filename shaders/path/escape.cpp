@@ -10,8 +10,8 @@ namespace {
 // One alpha cannot tint what is behind it, so coloured glass is taken to stand before this grey.
 constexpr float backdrop = 0.7F;
 // For a floor that shows only what falls on it.
-constexpr float floor_sun_shadow = 0.4F;
-constexpr float floor_sky_shadow = 0.55F;
+constexpr float floor_sun_shadow = 0.28F;
+constexpr float floor_sky_shadow = 0.45F;
 constexpr float floor_lamp_light = 0.4F;
 
 bool falls(const LightPath& path) {

@@ -66,11 +66,11 @@ Sharing plan_sharing(const Painting& painting, bool plain) {
     const bool small = painting.camera.scale < 4;  // Then most pixels are on an edge.
     const bool crisp = small || painting.sun.softness_degrees < 1;
     return {.camera_rays = painting.samples * (small && plain ? 2 : 1),
-            .least = {one_in(usual_blur < 2 ? 8 : 16), one_in(8)},
+            .least = {one_in(usual_blur < 2 ? 4 : 16), one_in(8)},
             .most = {painting.samples, one_in(crisp ? 1 : 2)},
             .blur_pixels = float(usual_blur * std::sqrt(fewer)),
-            .sun_weight = crisp ? 0 : float(std::min(0.5 * fewer, 1.0)),
-            .tolerance = float(2.5e-4 * usual_blur * usual_blur * fewer * fewer)};
+            .sun_weight = crisp ? 0 : float(std::min(0.8 * fewer, 1.0)),
+            .tolerance = float(1.8e-4 * usual_blur * usual_blur * fewer * fewer)};
 }
 
 int review_film(Film& film, int samples, const Sharing& sharing) {

@@ -22,29 +22,38 @@ glm::vec3 glass_tint(glm::vec3 color) {
 }
 
 Daylight daylight_of(const Painting& painting) {
-    const View sun = sun_view(painting.sun, painting.camera);
-    const double softness = painting.sun.softness_degrees;
-    const double radius = sin_degrees(softness) / cos_degrees(softness);
     const Lighting& lighting = *painting.lighting;
     const auto lit = [&](Glow glow) { return glow.color * glow.strength * painting.daylight; };
-    const Sun fill{lighting.fill_azimuth_degrees, 0};
-    return {.sun = lit(lighting.sunlight),
-            .above = lit(lighting.sky),
+    const auto disc = [&](Glow glow, const Sun& sun) {
+        const View view = sun_view(sun, painting.camera);
+        const double radius = sin_degrees(sun.softness_degrees) / cos_degrees(sun.softness_degrees);
+        return Disc{lit(glow), -view.forward, {view.right * radius, view.down * radius}};
+    };
+    return {.above = lit(lighting.sky),
             .below = lit({lighting.below, lighting.sky.strength}),
-            .fill = lit(lighting.fill),
-            .to_fill = -sun_view(fill, painting.camera).forward,
-            .to_sun = -sun.forward,
-            .sun_disc = {sun.right * radius, sun.down * radius}};
+            .sun = disc(lighting.sunlight, painting.sun),
+            .fill = disc(lighting.fill, {lighting.fill_azimuth_degrees, 73, 28})};
 }
 
-glm::vec3 light_on_open_floor(const Daylight& daylight) {
-    constexpr int bits = 10;
-    glm::vec3 sky(0);
-    for (std::uint32_t point = 0; point < 1U << bits; ++point) {
-        sky +=
-            sky_light(daylight, cosine_direction({0, 0, 1}, lattice_place(point << (32 - bits))));
+std::vector<glm::vec3> points_on(const Disc& disc) {
+    std::vector<glm::vec3> points(1U << sun_bits);
+    for (std::uint32_t point = 0; point < points.size(); ++point) {
+        const glm::vec2 place = in_disc(lattice_place(point << (32 - sun_bits)));
+        points[point] = glm::normalize(disc.towards + disc.radii * place);
     }
-    return sky / float(1 << bits) + daylight.sun * std::max(daylight.to_sun.z, 0.0F);
+    return points;
+}
+
+glm::vec3 light_on_open_floor(const World& world) {
+    const Daylight& daylight = world.daylight;
+    glm::vec3 sum(0);
+    for (std::uint32_t point = 0; point < 1U << sun_bits; ++point) {
+        sum += sky_light(daylight,
+                         cosine_direction({0, 0, 1}, lattice_place(point << (32 - sun_bits)))) +
+               daylight.sun.light * std::max(world.sun_points[point].z, 0.0F) +
+               daylight.fill.light * world.fill_points[point].z;
+    }
+    return sum / float(1 << sun_bits);
 }
 
 void add_materials(World& world) {
@@ -89,15 +98,13 @@ World make_world(const Painting& painting, const Daylight& daylight, const View&
     world.brightest_stray = std::sqrt(float(painting.samples)) / 8;
     const float brightest = largest(std::ranges::max(world.glows, {}, largest));
     world.brightest_direct = 3 * world.brightest_stray * std::max(brightest, 1.0F);
-    for (std::uint32_t point = 0; point < 1U << sun_bits; ++point) {
-        const glm::vec2 place = in_disc(lattice_place(point << (32 - sun_bits)));
-        world.sun_points.push_back(glm::normalize(daylight.to_sun + daylight.sun_disc * place));
-    }
+    world.sun_points = points_on(daylight.sun);
+    world.fill_points = points_on(daylight.fill);
     if (painting.model) world.emitters = find_emitters(painting.stage, world.glows);
     world.sharing = plan_sharing(painting, !painting.stage.has_glass && world.lighting.blur == 0 &&
                                                world.lighting.edges == 0);
     if (world.lighting.floor) {
-        world.horizon = *world.lighting.floor * light_on_open_floor(daylight);
+        world.horizon = *world.lighting.floor * light_on_open_floor(world);
     } else if (painting.floor) {
         world.reach = shadow_reach(painting.stage.scene);
         world.lamp_reach = lamp_reach(lamp_bounds(painting.stage.scene));
@@ -120,7 +127,7 @@ std::vector<Footprint> floor_footprints(const World& world, const View& view) {
     for (const StageBox& box : painting.stage.boxes) {
         add(shadow_bounds(
             transform_box<double>(painting.stage.bodies[box.body].to_scene, box.low, box.high),
-            painting.sun, -world.daylight.to_sun, world.reach));
+            painting.sun, -world.daylight.sun.towards, world.reach));
     }
     const ShadowReach& pool = world.lamp_reach;
     if (pool.gone > 0) {

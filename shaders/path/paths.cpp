@@ -17,8 +17,8 @@ constexpr float splitting_weight = 0.3F;
 // A path that weighs less goes on only by chance, and then weighs this much.
 constexpr float roulette_weight = 0.7F;
 constexpr float blurry_roughness = 0.25F;
-constexpr float brightest_lamp = 1.5F;
-constexpr float palest_lamp = 0.5F;
+constexpr float brightest_lamp = 1.2F;
+constexpr float palest_lamp = 0.65F;
 
 inline void go_on(LightPath& path, Queues& queues) {
     const float chance = largest(path.weight) / roulette_weight;
@@ -30,12 +30,11 @@ inline void go_on(LightPath& path, Queues& queues) {
     if (++path.turns < most_turns) queues.paths.push_back(path);
 }
 
-inline void probe_sun(const World& world, const LightPath& path, glm::vec3 to_sun, float share,
-                      glm::vec4* sum, Queues& queues) {
-    if (share <= 0 || largest(world.daylight.sun) == 0) return;
-    const glm::vec4 light(path.weight * world.daylight.sun * share, sum == sum_of(path) ? 0 : 1);
-    queues.sun_probes.emplace_back(path.origin, to_sun, unlimited, light, sum, path.glass,
-                                   path.glass_box);
+inline void probe_disc(const LightPath& path, glm::vec3 towards, glm::vec4 light, glm::vec4* sum,
+                       std::vector<Probe>& probes) {
+    if (largest(light) <= 0) return;
+    probes.emplace_back(path.origin, towards, unlimited, light * glm::vec4(path.weight, 1), sum,
+                        path.glass, path.glass_box);
 }
 
 // Rare paths that find a lamp's brightest surroundings would show as specks. The limit rises with
@@ -76,7 +75,8 @@ void mirror(const World& world, LightPath& path, glm::vec3 normal, glm::vec3 fac
     if (path.sight != Sight::bounced) {
         const glm::vec3 to_sun = sample_sun(world, path);
         const float shine = highlight(path.direction, to_sun, normal, roughness);
-        probe_sun(world, path, to_sun, shine, sum_of(path), queues);
+        probe_disc(path, to_sun, {world.daylight.sun.light * shine, 0}, sum_of(path),
+                   queues.sun_probes);
         path.sight = Sight::mirrored;
     }
     path.route = mix_bits(path.route, for_facet);
@@ -192,17 +192,22 @@ void open_patch(LightPath& path) {
 
 [[gnu::flatten]] void scatter(const World& world, LightPath& path, glm::vec3 normal,
                               Queues& queues) {
-    const auto take_sun = [&](glm::vec4* sum) {
-        const glm::vec3 to_sun = sample_sun(world, path);
-        probe_sun(world, path, to_sun, glm::dot(normal, to_sun), sum, queues);
+    const Daylight& daylight = world.daylight;
+    const auto take_sun = [&](glm::vec4* sum, float shade) {
+        const glm::vec3 towards = sample_sun(world, path);
+        probe_disc(path, towards, {daylight.sun.light * glm::dot(normal, towards), shade}, sum,
+                   queues.sun_probes);
     };
     const bool joins = join_patch(path);
     const bool sun_apart = joins && !world.broad_sun;
     if (sun_apart && joins_sun_rays(world, path, *path.patch)) {
-        take_sun(&path.patch->sun);
+        take_sun(&path.patch->sun, 1);
     }
     if (joins && !joins_paths(world, path, *path.patch)) return;
-    if (!sun_apart) take_sun(sum_of(path));
+    if (!sun_apart) take_sun(sum_of(path), 0);
+    const glm::vec3 to_fill = world.fill_points[draw_point(path, for_fill)];
+    probe_disc(path, to_fill, {daylight.fill.light * glm::dot(normal, to_fill), 0}, sum_of(path),
+               queues.other_probes);
     path.direction = cosine_direction(normal, draw(path, for_bounce));
     path.sight = Sight::bounced;
     ++path.bounces;

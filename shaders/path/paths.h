@@ -31,6 +31,7 @@ struct World {
     float brightest_stray = 0;   // The most that one sample may bring from a lamp by a detour.
     float brightest_direct = 0;  // The same, straight from it.
     std::vector<glm::vec3> sun_points;  // Directions: 2^sun_bits lattice places on its disc.
+    std::vector<glm::vec3> fill_points;
     ShadowReach reach;
     ShadowReach lamp_reach;
     glm::vec3 horizon{0.0F};  // What a lit floor shows far from the model.

@@ -7,6 +7,7 @@ namespace voxrender {
 
 enum Purpose : std::uint8_t {
     for_sun,
+    for_fill,
     for_bounce,
     for_branch,
     for_luck,
@@ -21,9 +22,12 @@ enum Purpose : std::uint8_t {
     return lattice_place(shuffled(path.sample, path.steps * purposes + purpose));
 }
 
+[[nodiscard]] inline unsigned draw_point(const LightPath& path, Purpose purpose) {
+    return shuffled(path.sample, path.steps * purposes + purpose) >> (32 - sun_bits);
+}
+
 [[nodiscard]] inline glm::vec3 sample_sun(const World& world, const LightPath& path) {
-    return world
-        .sun_points[shuffled(path.sample, path.steps * purposes + for_sun) >> (32 - sun_bits)];
+    return world.sun_points[draw_point(path, for_sun)];
 }
 
 [[nodiscard]] inline glm::vec4* sum_of(const LightPath& path) {

@@ -36,19 +36,21 @@ glm::vec3 toned(const Lighting& lighting, glm::vec3 light) {
     const float deepened = brightest / (brightest + toe) * (1 + toe / 0.6F);
     float level = brightest * glm::mix(1.0F, deepened, lighting.contrast);
     // The eye takes in most of green, which would glare where other colours only shine.
-    const float green = shares.g * shares.g * shares.g * shares.g * (1 - whiteness);
-    level /= 1 + 4.5F * lighting.contrast * green * level / (level + 0.5F);
+    const float green = shares.g * shares.g * shares.g * shares.g * (1 - levels.b);
+    level /= 1 + 3.5F * lighting.contrast * green * level / (level + 0.25F);
     const float over = std::max(level - shoulder, 0.0F) / (1 - shoulder);
     level = std::min(level, shoulder) + (1 - shoulder) * over / std::sqrt(1 + over * over);
 
-    const float glare = whiteness * over * over / (over * over + 1);
-    // Sand that pales looks pink, unless it leans a little to yellow.
+    const float glare = over * over / (over * over + 1);
+    // Orange and sand lean to yellow, or they would flatten, or look pink as they pale.
     if (levels.r > levels.g && levels.g > levels.b) {
-        levels.g += glare * (levels.r - levels.g) * (levels.g - levels.b) / (levels.r - levels.b);
+        levels.g += glare * glm::mix(0.35F, 1.0F, whiteness) * (levels.r - levels.g) *
+                    (levels.g - levels.b) / (levels.r - levels.b);
     }
     // Saturation adds less to what is already vivid, so no channel is cut off.
     const float room = lighting.saturation > 1 ? whiteness : 1;
-    const float paling = most_paled * glare * std::sqrt(whiteness);
+    const float paling =
+        glare * glm::mix(0.06F * glare, most_paled, whiteness * std::sqrt(whiteness));
     levels =
         glm::mix(levels, glm::vec3(1), (1 - lighting.saturation) * room * (1 - paling) + paling);
     return levels * levels * level;

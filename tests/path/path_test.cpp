@@ -20,8 +20,8 @@ constexpr Rgba black{0, 0, 0, 255};
 constexpr Rgba grey{188, 188, 188, 255};
 constexpr glm::vec3 none(0.0F);
 constexpr glm::vec3 one(1.0F);
-constexpr Daylight furnace{.sun = none, .above = one, .below = one, .fill = none};
-constexpr Daylight night{.sun = none, .above = none, .below = none, .fill = none};
+constexpr Daylight furnace{.above = one, .below = one};
+constexpr Daylight night{.above = none, .below = none};
 constexpr Camera from_above{.elevation_degrees = 90, .scale = 4};
 
 // Slot 1 is the first of `materials`.
@@ -106,10 +106,18 @@ TEST(Furnace, AClosedRoomOfGlowingWallsAddsUpEveryBounce) {
 
 TEST(Sun, LightsAFaceByTheCosineOfItsAngle) {
     Daylight daylight = night;
-    daylight.sun = one;
-    daylight.to_sun = {0.8F, 0, 0.6F};
+    daylight.sun.light = one;
+    daylight.sun.towards = {0.8F, 0, 0.6F};
     EXPECT_NEAR(mean_light(scene_of({slab({8, 8, 1}, 0, 1)}, {{white}}), from_above, daylight).r,
                 0.6, 1e-5);
+}
+
+TEST(Fill, LightsAFaceByTheMeanCosineOfItsDisc) {
+    Daylight daylight = night;
+    daylight.fill = {one, {0, 0, 1}, {{0.75F, 0, 0}, {0, 0.75F, 0}}};
+    // Over a disc of radius r at a height of 1, that is  2 (sqrt(1 + r^2) - 1) / r^2.
+    EXPECT_NEAR(mean_light(scene_of({slab({8, 8, 1}, 0, 1)}, {{white}}), from_above, daylight).r,
+                0.5 / 0.5625, 0.002);
 }
 
 TEST(Emitters, LightAFloorByTheShareOfItsViewThatTheyFill) {
@@ -163,7 +171,7 @@ TEST(Glass, TintsTheSunlightThatCrossesIt) {
     const Material glass{.color = {255, 0, 0, 255}, .roughness = 0, .transparency = 1};
     const Scene scene = scene_of({slab({2, 2, 1}, -1, 2), slab({2, 2, 1}, 9, 1)}, {glass, {white}});
     Daylight daylight = night;
-    daylight.sun = one;
+    daylight.sun.light = one;
     const glm::dvec4 mean = mean_light(scene, {.elevation_degrees = 30, .scale = 400}, daylight);
     EXPECT_NEAR(mean.r, 1, 0.01);
     EXPECT_NEAR(mean.g, 0.2, 0.01);
@@ -193,7 +201,7 @@ TEST(Clouds, CastShadowsAsDeepAsTheyAre) {
                                   slab({2, 2, 1}, 10, 1), slab({2, 2, 2}, 14, 1)},
                                  {cloud(black, 0.25F), {white}});
     Daylight daylight = night;
-    daylight.sun = one;
+    daylight.sun.light = one;
     EXPECT_NEAR(mean_light(scene, {.elevation_degrees = 30, .scale = 400}, daylight).r,
                 std::exp(-1), 0.01);
 }
@@ -203,7 +211,7 @@ TEST(Dye, TakesTheLightThatItsColorLacksByDepth) {
     dye.scatters = false;
     const Scene scene = scene_of({slab({8, 8, 4}, 0, 1), slab({8, 8, 1}, -1, 2)}, {dye, {white}});
     Daylight daylight = night;
-    daylight.sun = one;
+    daylight.sun.light = one;
     const glm::dvec4 mean = mean_light(scene, from_above, daylight);
     EXPECT_NEAR(mean.r, 1, 0.01);
     EXPECT_NEAR(mean.g, std::exp(-2), 0.01);  // Down to the floor, and up again.
@@ -239,7 +247,7 @@ TEST(Tone, MovesTheHueOfSandByUnderFifteenDegrees) {
 
 TEST(CutOuts, LetSunlightThroughTheirHoles) {
     Daylight daylight = night;
-    daylight.sun = one;
+    daylight.sun.light = one;
     for (const Texel texel : {0, 1}) {
         Scene scene = scene_of({slab({2, 2, 1}, -1, 1)}, {{white}});
         const Box sheet{

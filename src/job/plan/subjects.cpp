@@ -261,7 +261,7 @@ std::vector<Subject> pose_subjects(Plan& plan, const SubjectOptions& options,
         });
         if (failures[i]) return subject.posed.reset();
         for (PosedScene& one : subject.posed->scenes) {
-            one.pose.reset();
+            if (&one != subject.posed->scenes.data()) one.pose.reset();  // For saved cameras.
             memory.add(one.scene, subject.options.files[0]);
         }
     });
