@@ -195,8 +195,9 @@ void open_patch(LightPath& path) {
     const Daylight& daylight = world.daylight;
     const auto take_sun = [&](glm::vec4* sum, float shade) {
         const glm::vec3 towards = sample_sun(world, path);
-        probe_disc(path, towards, {daylight.sun.light * glm::dot(normal, towards), shade}, sum,
-                   queues.sun_probes);
+        // A small sun strikes at the angle of its centre, or open ground would be grainy.
+        const float cosine = glm::dot(normal, world.broad_sun ? towards : daylight.sun.towards);
+        probe_disc(path, towards, {daylight.sun.light * cosine, shade}, sum, queues.sun_probes);
     };
     const bool joins = join_patch(path);
     const bool sun_apart = joins && !world.broad_sun;
