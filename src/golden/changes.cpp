@@ -97,6 +97,7 @@ void compare_models(FileResult& file, const Suite& suite, const Origin& origin,
     }
     file.summary = diff_summary(diff);
     file.lines = diff_lines(diff);
+    std::erase(file.lines, "unnamed object: " + file.summary);  // It would say nothing more.
     file.objects = json_text(diff_json(diff).at("objects"));
     if (picture.width == 0) return;
     file.picture = picture_name("", file.path);

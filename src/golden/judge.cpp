@@ -161,13 +161,15 @@ Doubts doubt_merged_goldens(const JobTest& test, const std::vector<CellResult>& 
         TestedJob then;
         try {
             then = plan_origin(test.run.suite, *lists[list].first, lists[list].second);
-        } catch (const Error&) {
+        } catch (const Damaged&) {
             // The other branch let go of a copy. Then the release must say that it draws alike.
             const std::scoped_lock lock(mutex);
             for (const auto& [name, seen] : unproven) {
                 if (release_changed(seen.traits, *now.at(name))) doubt(name);
             }
             return;
+        } catch (const Error&) {
+            then = {};  // It proves no cell.
         }
         std::vector<std::size_t> chosen;
         for (std::size_t i = 0; i < then.cells.size(); ++i) {

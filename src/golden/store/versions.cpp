@@ -82,11 +82,13 @@ Manifest current_goldens(const Manifests& manifests) {
             const auto found = all.approved.find(file.first);
             return found == all.approved.end() || found->second.of(name) == file.second;
         };
-        if (versions.size() == 1 && std::ranges::all_of(versions[0]->origin->files, is_approved)) {
+        const Origin& first = *versions[0]->origin;
+        if (!first.known() ||
+            (versions.size() == 1 && std::ranges::all_of(first.files, is_approved))) {
             all.cells.emplace_hint(all.cells.end(), name, *versions[0]);
             continue;
         }
-        const auto origin = std::make_shared<Origin>(*versions[0]->origin);
+        const auto origin = std::make_shared<Origin>(first);
         for (const GoldenCell* version : versions) {
             origin->files.insert(version->origin->files.begin(), version->origin->files.end());
         }
