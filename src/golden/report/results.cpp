@@ -37,10 +37,11 @@ std::vector<Failure> failures(const Results& results) {
     return found;
 }
 
-std::vector<Failure> failures_of(const std::vector<Failure>& failed, const FileResult& file) {
-    std::vector<Failure> found;
-    std::ranges::copy_if(failed, std::back_inserter(found),
-                         [&](Failure failure) { return contains(failure.cell->files, file.path); });
+std::map<std::string, std::vector<Failure>> failures_by_file(const std::vector<Failure>& failed) {
+    std::map<std::string, std::vector<Failure>> found;
+    for (const Failure failure : failed) {
+        for (const std::string& file : failure.cell->files) found[file].push_back(failure);
+    }
     return found;
 }
 

@@ -121,10 +121,10 @@ struct Failure {
 // Worst first: by status, then by how many pixels changed.
 [[nodiscard]] std::vector<Failure> failures(const Results& results);
 
-// The failures that changed through the file, worst first. `approve --file` accepts those whose
+// The failures that changed through each file, in their order. `approve --file` accepts those whose
 // `files` are all named.
-[[nodiscard]] std::vector<Failure> failures_of(const std::vector<Failure>& failed,
-                                               const FileResult& file);
+[[nodiscard]] std::map<std::string, std::vector<Failure>> failures_by_file(
+    const std::vector<Failure>& failed);
 
 [[nodiscard]] std::string results_json(const Results& results);
 [[nodiscard]] Results read_results(const Path& folder);

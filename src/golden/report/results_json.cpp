@@ -67,8 +67,7 @@ Json file_entry(const FileResult& file, const std::vector<Failure>& failed) {
     if (!file.objects.empty()) json["objects"] = ParsedJson::parse(file.objects);
     if (!file.picture.empty()) json["picture"] = file.picture;
     Json& cells = json["cells"] = Json::array();
-    for (const auto [job, cell] : failures_of(failed, file))
-        cells.push_back(full_name(*job, *cell));
+    for (const auto [job, cell] : failed) cells.push_back(full_name(*job, *cell));
     return json;
 }
 
@@ -204,10 +203,10 @@ std::string results_json(const Results& results) {
     for (const auto& [origin, number] : origin_numbers) {
         origins[number] = json_text(origin_entry(*origin, Json::object()));
     }
-    const std::vector<Failure> failed = failures(results);
+    auto failed = failures_by_file(failures(results));
     std::vector<std::string> files;
     for (const FileResult& file : results.files) {
-        files.push_back(json_text(file_entry(file, failed)));
+        files.push_back(json_text(file_entry(file, failed[file.path])));
         if (file.from.empty()) continue;
         Json went = file_entry({file.from, FileStatus::removed}, {});
         went["renamed_to"] = file.path;

@@ -43,11 +43,10 @@ std::string cells_by_job(const std::vector<Failure>& failed) {
 }
 
 std::string file_item(const Results& results, const Path& out, const FileResult& file,
-                      const std::vector<Failure>& failed) {
+                      std::vector<Failure> cells) {
     std::vector<std::string> lines;
     lines.reserve(file.lines.size());
     for (const std::string& line : file.lines) lines.push_back(markdown_code(line));
-    std::vector<Failure> cells = failures_of(failed, file);
     std::vector<std::string> advice = {"It explains " + cells_by_job(cells) + '.'};
     const std::size_t shared =
         std::erase_if(cells, [](Failure failure) { return failure.cell->files.size() > 1; });
@@ -119,9 +118,10 @@ std::string rule_item(const std::vector<const CheckResult*>& group) {
 
 std::string summary_markdown(const Results& results, const Path& out) {
     const std::vector<Failure> failed = failures(results);
+    auto by_file = failures_by_file(failed);
     std::vector<std::string> files(results.files.size());
     for (std::size_t i = 0; i < std::min(files.size(), most_summary_items + 1); ++i)
-        files[i] = file_item(results, out, results.files[i], failed);
+        files[i] = file_item(results, out, results.files[i], by_file[results.files[i].path]);
     std::vector<std::string> rules;
     for (const auto& group : findings_by_rule(results)) rules.push_back(rule_item(group));
 
