@@ -33,6 +33,7 @@ void check_sides(const Canvas& canvas, int most, std::string_view format, const 
 
 Rect covered_part(const Canvas& canvas) {
     Rect covered;
+    for (const Panel& panel : canvas.panels) covered = enclosing(covered, panel.area);
     for (const Sprite& sprite : canvas.sprites) covered = enclosing(covered, rect_of(sprite));
     covered = intersection(covered, {0, 0, canvas.width, canvas.height});
     return covered.width > 0 ? covered : one_pixel;

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include "image/rows.h"
-
 namespace voxrender {
 namespace {
 
@@ -62,20 +60,27 @@ void fill_pixels(std::span<Rgba> pixels, Rgba color) {
     for (Rgba& pixel : pixels) std::memcpy(&pixel, &color, sizeof pixel);
 }
 
-}  // namespace
-
-std::vector<const Sprite*> sprites_in(const Canvas& canvas, Rect window) {
-    std::vector<const Sprite*> sprites;
-    for (const Sprite& sprite : canvas.sprites) {
-        if (intersection(window, rect_of(sprite)).width > 0) sprites.push_back(&sprite);
-    }
-    return sprites;
+void paint_row(Rgba color, std::span<Rgba> row) {
+    if (color.a == 255) return fill_pixels(row, color);
+    for (Rgba& pixel : row) pixel = over(color, pixel);
 }
 
-void compose(const Canvas& canvas, std::span<const Sprite* const> sprites, Rect window,
-             std::span<Rgba> pixels) {
+}  // namespace
+
+CanvasPart part_in(const Canvas& canvas, Rect window) {
+    CanvasPart part;
+    for (const Panel& panel : canvas.panels) {
+        if (intersection(window, panel.area).width > 0) part.panels.push_back(&panel);
+    }
+    for (const Sprite& sprite : canvas.sprites) {
+        if (intersection(window, rect_of(sprite)).width > 0) part.sprites.push_back(&sprite);
+    }
+    return part;
+}
+
+void compose(const Canvas& canvas, const CanvasPart& part, Rect window, std::span<Rgba> pixels) {
     // An image alone is copied, which keeps the colours that were bled under its clear pixels.
-    if (canvas.sprites.size() == 1 && canvas.background.a == 0 &&
+    if (canvas.sprites.size() == 1 && canvas.panels.empty() && canvas.background.a == 0 &&
         rect_of(canvas.sprites[0]) == Rect{0, 0, canvas.width, canvas.height} &&
         intersection(window, rect_of(canvas.sprites[0])) == window) {
         for (int y = 0; y < window.height; ++y) {
@@ -85,11 +90,19 @@ void compose(const Canvas& canvas, std::span<const Sprite* const> sprites, Rect 
         return;
     }
     fill_pixels(pixels, canvas.background.a == 0 ? Rgba{} : canvas.background);
-    for (const Sprite* sprite : sprites) {
+    const auto row_of = [&](Rect shown, int y) {
+        return pixels.subspan(std::size_t(y - window.y) * window.width + shown.x - window.x,
+                              shown.width);
+    };
+    for (const Panel* panel : part.panels) {
+        const Rect shown = intersection(window, panel->area);
+        for (int y = shown.y; y < shown.y + shown.height; ++y)
+            paint_row(panel->color, row_of(shown, y));
+    }
+    for (const Sprite* sprite : part.sprites) {
         const Rect shown = intersection(window, rect_of(*sprite));
         for (int y = shown.y; y < shown.y + shown.height; ++y) {
-            draw_row(&sprite->image.at(shown.x - sprite->x, y - sprite->y),
-                     &pixels[std::size_t(y - window.y) * window.width + shown.x - window.x],
+            draw_row(&sprite->image.at(shown.x - sprite->x, y - sprite->y), row_of(shown, y).data(),
                      shown.width);
         }
     }
@@ -120,7 +133,7 @@ Image flatten(const Canvas& canvas) {
 
 Image flatten(const Canvas& canvas, Rect window) {
     Image image = make_image(window.width, window.height);
-    compose(canvas, sprites_in(canvas, window), window, image.pixels);
+    compose(canvas, part_in(canvas, window), window, image.pixels);
     return image;
 }
 

@@ -20,6 +20,12 @@ struct Sprite {
     Image image;
 };
 
+// A rectangle of one colour.
+struct Panel {
+    Rect area;
+    Rgba color;
+};
+
 // A picture that is put together a few rows at a time, so that a sheet is never in memory whole.
 struct Canvas {
     int width = 0;
@@ -27,6 +33,13 @@ struct Canvas {
     Rgba background;
     std::vector<Sprite> sprites;  // Each is drawn over the earlier ones, clipped to the canvas.
     bool data = false;            // The levels are numbers, such as normals, and not light.
+    std::vector<Panel> panels;    // Drawn likewise, under the sprites.
+};
+
+// What reaches into a window of a canvas, in its order. A sheet may have thousands of others.
+struct CanvasPart {
+    std::vector<const Panel*> panels;
+    std::vector<const Sprite*> sprites;
 };
 
 // A middle grey, against which both black cloth and white shirts read. It is behind sheets, and
@@ -39,8 +52,10 @@ inline constexpr Rgba default_backdrop{139, 145, 155, 255};
 // Source-over, on the sRGB levels, as browsers and game engines blend.
 [[nodiscard]] Rgba over(Rgba top, Rgba bottom);
 
-// Fills `rows`, a whole number of them, from row `top` down.
-void compose_rows(const Canvas& canvas, int top, std::span<Rgba> rows);
+[[nodiscard]] CanvasPart part_in(const Canvas& canvas, Rect window);
+
+// Fills `pixels` with a window that lies within the part's.
+void compose(const Canvas& canvas, const CanvasPart& part, Rect window, std::span<Rgba> pixels);
 [[nodiscard]] Image flatten(const Canvas& canvas);
 [[nodiscard]] Image flatten(const Canvas& canvas, Rect window);
 

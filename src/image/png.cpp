@@ -13,7 +13,6 @@
 
 #include "core/parallel.h"
 #include "image/png_chunks.h"
-#include "image/rows.h"
 
 namespace voxrender {
 namespace {
@@ -85,15 +84,15 @@ Band compress_band(const Canvas& canvas, int top, int bottom) {
 
     std::span<Rgba> above = std::span(space->rows).first(width);
     std::span<Rgba> row = std::span(space->rows).last(width);
-    const auto sprites = sprites_in(canvas, {0, top - 1, canvas.width, bottom - top + 1});
+    const CanvasPart part = part_in(canvas, {0, top - 1, canvas.width, bottom - top + 1});
     if (top == 0) std::ranges::fill(above, Rgba{});
-    if (top > 0) compose(canvas, sprites, {0, top - 1, canvas.width, 1}, above);
+    if (top > 0) compose(canvas, part, {0, top - 1, canvas.width, 1}, above);
     Band band;
     if (top == 0) band.deflated = zlib_header;
     for (int y = top; y < bottom; y += step) {
         const int count = std::min(step, bottom - y);
         for (int i = 0; i < count; ++i) {
-            compose(canvas, sprites, {0, y + i, canvas.width, 1}, row);
+            compose(canvas, part, {0, y + i, canvas.width, 1}, row);
             std::uint8_t* line = &space->filtered[i * (row_bytes + 1)];
             line[0] = filter_up;
             subtract_rows(reinterpret_cast<const std::uint8_t*>(row.data()),

@@ -21,6 +21,19 @@ TEST(Image, LaterSpritesCoverEarlierOnesAndAllAreClipped) {
     EXPECT_EQ(flatten(canvas).pixels, (std::vector<Rgba>{red, blue, {}}));
 }
 
+TEST(Image, PanelsLieUnderSpritesAndOverTheBackground) {
+    const Canvas canvas{.width = 4,
+                        .height = 1,
+                        .sprites = {{1, 0, make_image(1, 1, blue)}},
+                        .panels = {{{-3, -1, 6, 5}, red}, {{2, 0, 1, 1}, {0, 0, 255, 51}}}};
+    EXPECT_EQ(flatten(canvas).pixels, (std::vector<Rgba>{red, blue, {204, 0, 51, 255}, {}}));
+}
+
+TEST(Image, ASpritesClearPixelsLeaveNoColour) {
+    const Canvas canvas{20, 1, {}, {{1, 0, make_image(19, 1, {9, 9, 9, 0})}}};
+    EXPECT_EQ(flatten(canvas).pixels, std::vector<Rgba>(20));
+}
+
 TEST(Image, TrimmingKeepsPixelsWhereTheyWere) {
     Sprite sprite{-5, 10, make_image(9, 9)};
     EXPECT_EQ(rect_of(trim(sprite)), Rect{});

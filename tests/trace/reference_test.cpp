@@ -182,4 +182,32 @@ TEST(Reference, EmbreeFindsTheSameHitsAsTestingEveryBox) {
     EXPECT_GT(hit_count, 300);
 }
 
+// From one face to one for each sample: many faces share slots of the table that numbers them.
+TEST(Faces, EachSampleShowsItsOwnCellHoweverManyThereAre) {
+    std::mt19937 random(5);
+    for (const NamedIsa& named : isas) {
+        const auto stage = make_stage({}, named.isa);
+        for (const int run : {256, 32, 4, 3, 2, 1}) {
+            Tile tile{};
+            tile.rays.count = batch_size;
+            tile.rays.set_parallel({0, 0, -1});
+            std::vector<glm::ivec2> cells(batch_size);
+            for (int i = 0; i < batch_size; ++i) {
+                cells[i] =
+                    i % run == 0 ? glm::ivec2(random() % 999, random() % 999) - 500 : cells[i - 1];
+                for (const int axis : {0, 1}) tile.rays.origin[axis][i] = cells[i][axis] + 0.25F;
+            }
+            begin_rays(tile.rays, tile.hits);
+            trace_floor(*stage, tile);
+            ASSERT_TRUE(find_faces(*stage, tile));
+            for (int i = 0; i < batch_size; ++i) {
+                const Face& face = tile.faces[tile.face[i]];
+                ASSERT_EQ(face.cell, glm::ivec3(cells[i], -1)) << named.name << ", runs of " << run;
+                ASSERT_TRUE(face.begin <= i && i < face.end);
+                ASSERT_EQ(tile.hits.u[i], 0.25F);
+            }
+        }
+    }
+}
+
 }  // namespace voxrender

@@ -406,10 +406,10 @@ std::vector<Shot> page_shots(const Plan& plan, const Page& page) {
 }
 
 Canvas page_canvas(const Page& page, std::vector<Sprite> sprites) {
-    Canvas canvas{page.width, page.height, page.background};
-    for (const auto& [area, color] : page.panels) {
-        canvas.sprites.push_back({area.x, area.y, make_image(area.width, area.height, color)});
-    }
+    Canvas canvas{.width = page.width,
+                  .height = page.height,
+                  .background = page.background,
+                  .panels = page.panels};
     for (const auto& [text, size, color, corner] : page.texts) {
         if (!text.empty())
             canvas.sprites.push_back({corner.x, corner.y, draw_text(text, size, color)});

@@ -18,16 +18,11 @@ struct PageText {
     glm::ivec2 corner{0};
 };
 
-struct PagePanel {
-    Rect area;
-    Rgba color;
-};
-
 struct Page {
     int width = 0;
     int height = 0;
     Rgba background;
-    std::vector<PagePanel> panels;
+    std::vector<Panel> panels;
     std::vector<PageText> texts;
     std::vector<PageCell> cells;
     std::size_t frames = 1;  // In an animation, the frames that follow a cell take its place.
