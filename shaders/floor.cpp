@@ -23,6 +23,7 @@ ShadowReach shadow_reach(const Scene& scene) {
 float shadow_strength(const ShadowReach& reach, glm::vec2 place) {
     const glm::vec2 outside =
         glm::max(glm::max(reach.footprint.low - place, place - reach.footprint.high), 0.0F);
+    if (outside.x + outside.y < reach.clear) return 1;
     return 1 - glm::smoothstep(reach.clear, reach.gone, glm::length(outside));
 }
 
@@ -73,8 +74,15 @@ void shade_floor(const Surroundings& around, const Tile& tile, Shaded& shaded) {
     Lanes<float> openness;
     trace_sunlight(around.stage, around.sunbeams, tile, sunlight);
     trace_sky(around.stage, tile, openness);
+    float least = 1;
+#pragma omp simd reduction(min : least)
     for (int i = 0; i < tile.rays.count; ++i) {
-        if (tile.face[i] == 0) continue;
+        const float light = sunlight[i] * openness[i];
+        least = std::min(least, tile.face[i] == 0 ? 1 : light);
+    }
+    if (least == 1) return;  // The samples are clear already.
+
+    const auto shade_sample = [&](int i, float strength) {
         float shade = 1 - sunlight[i];
         if (shade > 0) {
             const glm::vec3 place =
@@ -82,11 +90,17 @@ void shade_floor(const Surroundings& around, const Tile& tile, Shaded& shaded) {
             shade *= shadow_strength(around.reach, place);
         }
         const float light = (1 - sun_shadow * shade) * (1 - sky_shadow * (1 - openness[i]));
-        const glm::ivec2 in_tile(i % tile_side, i / tile_side / tile.planes);
-        const float strength = border_strength(around.border, glm::ivec2(tile.corner) + in_tile);
         shaded.material[i] = bare_light;
         shaded.light[i] = {
             .a = static_cast<std::uint8_t>((255.5F - 255 * std::min(light, 1.0F)) * strength)};
+    };
+    for (int pixel = 0; pixel < tile_pixels; ++pixel) {
+        const glm::ivec2 in_tile(pixel % tile_side, pixel / tile_side);
+        const float strength = border_strength(around.border, glm::ivec2(tile.corner) + in_tile);
+        for (int plane = 0; plane < tile.planes; ++plane) {
+            const int i = (in_tile.y * tile.planes + plane) * tile_side + in_tile.x;
+            if (tile.face[i] != 0) shade_sample(i, strength);
+        }
     }
 }
 

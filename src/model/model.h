@@ -49,19 +49,27 @@ struct Box {
     glm::ivec3 high{0};
     std::uint32_t first_texel = 0;
     Fill fill = Fill::solid;
-    bool glass = false;      // All of its materials are glass; otherwise none is.
-    bool cut_out = false;    // Painted, with texels of 0 that rays pass through.
-    bool two_sided = false;  // Cut out, and its sides are seen from within too.
+    bool glass = false;            // All of its materials are glass; otherwise none is.
+    bool cut_out = false;          // Painted, with texels of 0 that rays pass through.
+    bool two_sided = false;        // Cut out, and its sides are seen from within too.
+    std::uint32_t voxel_list = 0;  // Which of its shape's, counted from 1; 0 for none.
 };
 
 // No two voxel boxes fill the same cell. They overlap only where a porous one has empty cells.
 struct Shape {
     std::vector<Box> boxes;
     std::vector<Texel> texels;
+    // The filled cells of the porous boxes that have few, from the box's corner: 4 bits an axis, x
+    // lowest. A list is a multiple of 16 long, and its last cell repeats to fill it.
+    std::vector<std::vector<std::uint16_t>> voxel_lists;
 };
 
+inline constexpr int max_voxel_list = 1280;
+
 [[nodiscard]] inline std::size_t shape_bytes(const Shape& shape) {
-    return shape.boxes.capacity() * sizeof(Box) + shape.texels.size() * sizeof(Texel);
+    std::size_t bytes = shape.boxes.capacity() * sizeof(Box) + shape.texels.size() * sizeof(Texel);
+    for (const auto& list : shape.voxel_lists) bytes += list.size() * sizeof(list[0]);
+    return bytes;
 }
 
 // Sides are numbered -X, +X, -Y, +Y, -Z, +Z. `cell` counts from the box's low corner. A painted

@@ -91,14 +91,29 @@ int estimate_boxes(const BrickRows& rows) {
     return new_ends / 2;
 }
 
-Box porous_box(const BrickRows& rows, glm::ivec3 corner) {
+void add_porous_box(const BrickRows& rows, glm::ivec3 corner, Shape& shape) {
     Bounds<glm::ivec3> cells;
+    int voxels = 0;
     for (int row = 0; row < int(rows.size()); ++row) {
         if (rows[row] == 0) continue;
         cells.add({std::countr_zero(rows[row]), row % brick_side, row / brick_side});
         cells.add({std::bit_width(rows[row]) - 1, row % brick_side, row / brick_side});
+        voxels += std::popcount(rows[row]);
     }
-    return {.low = corner + cells.low, .high = corner + cells.high + 1, .fill = Fill::porous};
+    shape.boxes.push_back(
+        {.low = corner + cells.low, .high = corner + cells.high + 1, .fill = Fill::porous});
+    if (voxels > max_voxel_list) return;
+    std::vector<std::uint16_t>& list = shape.voxel_lists.emplace_back();
+    shape.boxes.back().voxel_list = shape.voxel_lists.size();
+    const std::size_t length = (voxels + 15) & -16;
+    const int first = cells.low.x + brick_side * row_in_brick(cells.low.y, cells.low.z);
+    list.reserve(length);
+    for (int row = 0; row < int(rows.size()); ++row) {
+        for (unsigned bits = rows[row]; bits != 0; bits &= bits - 1) {
+            list.push_back(brick_side * row + std::countr_zero(bits) - first);
+        }
+    }
+    list.resize(length, list.back());
 }
 
 // Calls visit(row, bits) for each piece of a row inside the box, while it returns true.
@@ -150,7 +165,7 @@ void take_row_boxes(SparseGrid& grid, unsigned bricks, int y, int z, std::vector
     }
 }
 
-void add_boxes(SparseGrid& grid, const SlotFilter& filter, std::vector<Box>& boxes) {
+void add_boxes(SparseGrid& grid, const SlotFilter& filter, Shape& shape) {
     const int bricks = int(grid.corners.size());
     const int most_boxes = std::clamp(box_budget / bricks, least_brick_boxes, most_brick_boxes);
     Bounds<glm::ivec3> corners;
@@ -159,14 +174,14 @@ void add_boxes(SparseGrid& grid, const SlotFilter& filter, std::vector<Box>& box
         mark_unboxed(grid.slots[brick], filter, rows);
         corners.add(grid.corners[brick]);
         if (estimate_boxes(rows) <= most_boxes) continue;
-        boxes.push_back(porous_box(rows, grid.corners[brick]));
+        add_porous_box(rows, grid.corners[brick], shape);
         rows.fill(0);
     }
     for (int z = corners.low.z; z < corners.high.z + brick_side; ++z) {
         for (int first_y = corners.low.y; first_y <= corners.high.y; first_y += brick_side) {
             const Row stored = grid.stored[brick_of(0, first_y, z) / bricks_a_side];
             for (int y = first_y; stored != 0 && y < first_y + brick_side; ++y) {
-                take_row_boxes(grid, stored, y, z, boxes);
+                take_row_boxes(grid, stored, y, z, shape.boxes);
             }
         }
     }
@@ -198,9 +213,9 @@ Shape voxel_shape(std::span<const Voxel> voxels, std::span<const Material> mater
 
     SparseGrid grid = sparse_grid(voxels);
     Shape shape;
-    add_boxes(grid, opaque, shape.boxes);
+    add_boxes(grid, opaque, shape);
     const std::size_t opaque_boxes = shape.boxes.size();
-    if (glass != SlotFilter{}) add_boxes(grid, glass, shape.boxes);
+    if (glass != SlotFilter{}) add_boxes(grid, glass, shape);
 
     std::uint32_t texels = 0;
     for (std::size_t i = 0; i < shape.boxes.size(); ++i) {

@@ -17,28 +17,37 @@ constexpr double most_cells_a_box = 512;
 constexpr double most_grain_cells = 1 << 27;
 constexpr float farthest_grain = 1 << 17;  // Floats are exact to 1/64 of a voxel up to here.
 constexpr std::size_t most_buckets = 1 << 17;
+constexpr int task_layers = 32;
 
-// Sets the box's cells that lie in the 32 from x = `first`.
+// Sets the box's cells in the `task_layers` from z = `first`.
 void add_cells(const Stage& stage, const StageBox& box, int first, Grain& grain) {
     const glm::ivec3 low = glm::ivec3(box.low) - grain.low;
     const glm::ivec3 high = glm::ivec3(box.high) - grain.low;
-    const int begin = std::max(low.x, first);
-    const int count = std::min(high.x, first + 32) - begin;
-    if (count <= 0 || box.glass) return;
+    if (box.glass || high.z <= first || low.z >= first + task_layers) return;
     const CellGrid grid = box.has_holes ? cell_grid(stage, box) : CellGrid{};
-    for (int z = low.z; z < high.z; ++z) {
-        for (int y = low.y; y < high.y; ++y) {
-            std::uint32_t bits = UINT32_MAX >> (32 - count);
-            if (box.has_holes) {
-                const Texel* row = grid.texels + grid.index(glm::ivec3(begin, y, z) - low);
-                bits = 0;
-                for (int x = count - 1; x >= 0; --x) {
-                    bits = 2 * bits + unsigned(row[x * grid.strides.x] != 0);
-                }
+    const auto add_word = [&](glm::ivec3 cell) {
+        const int count = std::min(high.x, (cell.x | 31) + 1) - cell.x;
+        std::uint32_t bits = UINT32_MAX >> (32 - count);
+        if (box.has_holes) {
+            const Texel* row = grid.texels + grid.index(cell - low);
+            bits = 0;
+            for (int x = count - 1; x >= 0; --x) {
+                bits = 2 * bits + unsigned(row[std::ptrdiff_t{x} * grid.strides.x] != 0);
             }
-            grain.words[box.has_holes ? 1 : 0][grain.word_of({begin, y, z})] |= bits << begin % 32;
+        }
+        grain.words[box.has_holes ? 1 : 0][grain.word_of(cell)] |= bits << cell.x % 32;
+        grain.opaque[grain.bit_of(cell) / 32] |= bits << cell.x % 32;
+    };
+    for (int z = std::max(low.z, first); z < std::min(high.z, first + task_layers); ++z) {
+        for (int y = low.y; y < high.y; ++y) {
+            for (int x = low.x; x < high.x; x = (x | 31) + 1) add_word({x, y, z});
         }
     }
+}
+
+bool is_rigid(const glm::dmat3& turn) {
+    const glm::dmat3 error = glm::transpose(turn) * turn - glm::dmat3(1);
+    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 1e-3;
 }
 
 std::shared_ptr<Grain> make_grain(const Stage& stage) {
@@ -47,12 +56,18 @@ std::shared_ptr<Grain> make_grain(const Stage& stage) {
         if (body.to_scene != stage.bodies[1].to_scene) return nullptr;
         all.add(body.bounds);
     }
-    double boxes = 0;
-    for (const StageBox& box : stage.boxes) {
+    std::vector<Footprint> porous;
+    std::size_t buckets = 0;
+    for (std::uint32_t number = 0; number < stage.boxes.size(); ++number) {
+        const StageBox& box = stage.boxes[number];
         if (box.box->fill == Fill::painted) return nullptr;
-        boxes += box.has_holes ? porous_weight : 1;
+        if (box.has_holes && !box.glass) porous.push_back({box.low, box.high, number});
+        // Little is seen of dense noise.
+        buckets += !box.has_holes ? 1 : box.box->voxel_list != 0 ? 48 : 8;
     }
-    if (boxes <= least_grain_boxes) return nullptr;
+    const double boxes = stage.boxes.size() + porous_weight * porous.size();
+    if (boxes <= least_grain_boxes || !is_rigid(glm::dmat3(stage.bodies[1].to_scene)))
+        return nullptr;
     const glm::dvec3 size = all.high - all.low + 2.0F * grain_margin;
     if (size.x * size.y * size.z > std::min(boxes * most_cells_a_box, most_grain_cells) ||
         glm::length(all.low) + glm::length(size) > farthest_grain) {
@@ -65,11 +80,17 @@ std::shared_ptr<Grain> make_grain(const Stage& stage) {
     const int strips = (grain->size.x + 31) / 32;
     // Look-ups read whole vectors, and the words to their right.
     const std::size_t words = grain->word_of({32 * (strips + 1), 32, 0});
-    for (auto& kind : grain->words) kind.resize(words);
-    grain->known_faces =
-        std::vector<Grain::Bucket>(std::min(std::bit_ceil(std::size_t(boxes)), most_buckets));
-    for_each_index(strips, [&](std::size_t strip) {
-        for (const StageBox& box : stage.boxes) add_cells(stage, box, 32 * strip, *grain);
+    const auto clear = [](auto& items, std::size_t count) {
+        reserve_in_large_pages(items, count);
+        items.resize(count);
+    };
+    if (porous.size() < stage.boxes.size()) clear(grain->words[0], words);
+    if (!porous.empty()) clear(grain->words[1], words);
+    clear(grain->opaque, grain->bit_of({0, 0, grain->size.z}) / 32);
+    clear(grain->known_faces, std::min(buckets, most_buckets));
+    grain->porous_boxes = make_bins(porous, all.low, 16, glm::ivec2(grain->size) / 16);
+    for_each_index((grain->size.z + task_layers - 1) / task_layers, [&](std::size_t task) {
+        for (const StageBox& box : stage.boxes) add_cells(stage, box, task_layers * task, *grain);
     });
     return grain;
 }

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "trace/rays.cpp"
 #include <hwy/foreach_target.h>
 
-#include "trace/slab-inl.h"
+#include "trace/porous-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace voxrender::HWY_NAMESPACE {
@@ -80,23 +80,6 @@ void keep_piercing(const Stage& stage, std::uint32_t number, const Crossing& ray
         set_hit(hit, i, rays, hits);
 }
 
-// Where rays come into a cell.
-struct Entry {
-    Floats distance;
-    Mask on_x, on_y;  // Which axis they cross there: the first that is set, or else z.
-    Floats3 cell;     // From the box's low corner.
-    Mask met;
-
-    [[nodiscard]] HWY_INLINE Floats pick(Floats x, Floats y, Floats z) const {
-        return IfThenElse(on_x, x, IfThenElse(on_y, y, z));
-    }
-};
-
-// Some rays, and a box in whose space they are.
-struct Meeting {
-    Floats3 low, high, origin, direction, inverse;
-};
-
 HWY_INLINE Meeting meeting(const StageBox& box, const Rays& rays, int i) {
     const int aim = rays.parallel ? 0 : i;
     return {splat(box.low), splat(box.high), load(rays.local.origin, i),
@@ -120,44 +103,6 @@ HWY_INLINE Entry enter_box(const Meeting& m, const Slabs& slabs, Floats distance
             {cell(point.x, m.low.x, m.high.x), cell(point.y, m.low.y, m.high.y),
              cell(point.z, m.low.z, m.high.z)},
             met};
-}
-
-// Moves on through a porous box, to the first voxel that each ray enters after `near`, and not past
-// `far`. Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987; but each
-// distance is worked out afresh, as the slab test does, so that the two agree on every plane.
-HWY_INLINE void walk(const CellGrid& grid, const Meeting& m, Floats near, Floats far, Floats leave,
-                     Entry& at) {
-    const Floats one = Set(floats, 1);
-    const auto ahead = [&](Floats slope)
-                           HWY_ATTR { return IfThenElseZero(slope > Zero(floats), one); };
-    const Floats3 plane = {m.low.x + ahead(m.direction.x), m.low.y + ahead(m.direction.y),
-                           m.low.z + ahead(m.direction.z)};
-    const Floats3 step = {CopySign(one, m.direction.x), CopySign(one, m.direction.y),
-                          CopySign(one, m.direction.z)};
-    // Rays that have stopped go on stepping, so that no step waits for the cell before to be read.
-    Entry now = at;
-    Mask going = at.met;
-    at.met = FirstN(floats, 0);
-    while (!AllFalse(floats, going)) {
-        const Mask stops = And(is_filled(grid, now.cell, now.met), And(going, now.distance > near));
-        at = {IfThenElse(stops, now.distance, at.distance),
-              Or(And(stops, now.on_x), AndNot(stops, at.on_x)),
-              Or(And(stops, now.on_y), AndNot(stops, at.on_y)),
-              {IfThenElse(stops, now.cell.x, at.cell.x), IfThenElse(stops, now.cell.y, at.cell.y),
-               IfThenElse(stops, now.cell.z, at.cell.z)},
-              Or(at.met, stops)};
-        const Floats3 next = {(plane.x + now.cell.x - m.origin.x) * m.inverse.x,
-                              (plane.y + now.cell.y - m.origin.y) * m.inverse.y,
-                              (plane.z + now.cell.z - m.origin.z) * m.inverse.z};
-        now.distance = Min(Min(next.x, next.y), next.z);
-        now.met = And(now.met, And(now.distance < leave, now.distance <= far));
-        now.on_x = next.x == now.distance;
-        now.on_y = AndNot(now.on_x, next.y == now.distance);
-        now.cell = {IfThenElse(now.on_x, now.cell.x + step.x, now.cell.x),
-                    IfThenElse(now.on_y, now.cell.y + step.y, now.cell.y),
-                    IfThenElse(Or(now.on_x, now.on_y), now.cell.z, now.cell.z + step.z)};
-        going = AndNot(stops, And(going, now.met));
-    }
 }
 
 HWY_INLINE void keep_entry(const Meeting& m, const Entry& at, Floats bias, Ints number, int i,
@@ -273,7 +218,53 @@ HWY_INLINE void each_vector(const StageBox& box, const Candidate& candidate, con
     cross_rays<false>(box, candidate, rays, visit);
 }
 
+// Returns false if the rays are to be walked instead.
+HWY_NOINLINE HWY_FLATTEN bool hit_listed_voxels(const Stage& stage, const Candidate& candidate,
+                                                Rays& rays, Hits& hits) {
+    const StageBox& box = stage.boxes[candidate.box];
+    if (box.box->voxel_list == 0 || !rays.parallel ||
+        candidate.end - candidate.begin <= ray_group) {
+        return false;
+    }
+    const auto of_ray = [](const Vectors& vectors, int i) {
+        return glm::vec3(vectors[0][i], vectors[1][i], vectors[2][i]);
+    };
+    const auto sum = [](glm::vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+    const glm::vec3 start = of_ray(rays.local.origin, candidate.begin);
+    const glm::vec3 row = of_ray(rays.local.origin, candidate.begin + 1) - start;
+    const glm::vec3 along = of_ray(rays.local.direction, 0);
+    const glm::vec3 extent = glm::abs(box.low) + glm::abs(box.low - start) + 16 * sum(row) + 32.0F;
+    const float doubt = walk_doubt(rays, std::max({extent.x, extent.y, extent.z}));
+    const float slack = doubt * sum(along);
+    if (slack > 1.0F / 64) return false;
+    const auto across = [&](glm::vec3 axis) {
+        return Across{axis, sum(axis) * (0.51F + slack), start};
+    };
+    const Across down = across(glm::cross(along, row));
+    Voxels voxels;
+    select_voxels(stage, candidate, rays, across(glm::cross(down.axis, along)), down, voxels);
+    if (voxels.count == 0) return true;
+    const Floats bias = Set(floats, stage.bodies[box.body].bias);
+    cross_rays<true>(
+        box, candidate, rays, [&](int i, const Meeting& m, const Slabs& slabs) HWY_ATTR {
+            const Mask met =
+                And(slabs.enter <= slabs.leave, slabs.enter + bias <= Load(floats, &rays.far[i]));
+            if (AllFalse(floats, met)) return;
+            Entry at;
+            if (!enter_voxel(voxels, down.span(rays, i, i + lanes), m, Set(floats, rays.near),
+                             Set(floats, doubt), at)) {
+                return hit_through_holes(stage, candidate, i, rays, hits);
+            }
+            keep_entry(m, at, bias, Set(ints, 8 * candidate.box), i, rays, hits);
+        });
+    return true;
+}
+
 }  // namespace
+
+void move_kernel(const Stage& stage, std::uint32_t body, Rays& rays) {
+    move_rays(stage, body, {.end = rays.count}, rays);
+}
 
 HWY_FLATTEN void hit_kernel(const Stage& stage, std::span<const Candidate> candidates, Rays& rays,
                             Hits& hits) {
@@ -291,11 +282,13 @@ HWY_FLATTEN void hit_kernel(const Stage& stage, std::span<const Candidate> candi
                        slabs.enter + bias <= Load(floats, &rays.far[i]));
         };
         if (box.has_holes) [[unlikely]] {
-            each_vector(box, candidate, rays,
-                        [&](int i, const Meeting&, const Slabs& slabs) HWY_ATTR {
-                            if (!AllFalse(floats, meets(i, slabs)))
-                                hit_through_holes(stage, candidate, i, rays, hits);
-                        });
+            if (!hit_listed_voxels(stage, candidate, rays, hits)) {
+                each_vector(box, candidate, rays,
+                            [&](int i, const Meeting&, const Slabs& slabs) HWY_ATTR {
+                                if (!AllFalse(floats, meets(i, slabs)))
+                                    hit_through_holes(stage, candidate, i, rays, hits);
+                            });
+            }
         } else {
             each_vector(
                 box, candidate, rays, [&](int i, const Meeting& m, const Slabs& slabs) HWY_ATTR {
@@ -386,6 +379,21 @@ Hit make_hit(const Stage& stage, std::uint32_t box, const Crossing& ray, const P
     return {at.distance + stage.bodies[stage.boxes[box].body].bias, std::int32_t(8 * box + at.side),
             cell.x | cell.y << cell_bits | cell.z << 2 * cell_bits, within[(at.side / 2 + 1) % 3],
             within[(at.side / 2 + 2) % 3]};
+}
+
+void move_rays(const Stage& stage, std::uint32_t body, Rays& rays) {
+    VOXRENDER_DISPATCH(stage.isa, move_kernel)(stage, body, rays);
+}
+
+float walk_doubt(const Rays& rays, float extent) {
+    float steepest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        // A ray that runs flat along an axis keeps its place on it exactly.
+        if (rays.local.direction[axis][0] == HWY_STATIC_DISPATCH(flat_slope)) continue;
+        steepest = std::max(steepest, std::abs(rays.local.inverse[axis][0]));
+    }
+    constexpr float eight_roundings = 8.0F / (1 << 24);
+    return eight_roundings * extent * steepest;
 }
 
 void find_crossings(const Stage& stage, std::span<const Candidate> candidates, Rays& rays,

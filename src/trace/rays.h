@@ -105,6 +105,14 @@ struct Candidate {
     float distance = blocked;
 };
 
+// Brings all of the rays into a body's space, in `local`.
+void move_rays(const Stage& stage, std::uint32_t body, Rays& rays);
+
+// For parallel rays that have been moved. The walk through a porous box agrees with the slab test
+// of a cell, unless a ray passes an edge of it by less than this distance along the ray. `extent`
+// is the largest coordinate of the cell plus the way to it.
+[[nodiscard]] float walk_doubt(const Rays& rays, float extent);
+
 // Keeps, for each ray, the nearest box that it enters. `far` includes the body's bias.
 void find_hits(const Stage& stage, std::span<const Candidate> candidates, Rays& rays, Hits& hits);
 

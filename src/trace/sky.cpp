@@ -271,28 +271,32 @@ glm::vec4 unburied(glm::vec4 openness) {
     return glm::mix(openness, glm::vec4(crease), buried);
 }
 
+void box_openness(const Stage& stage, const Tile& tile, std::span<glm::vec4> openness) {
+    auto& cache = kept<Cache>(stage, Kept::sky);
+    const std::size_t boxes = stage_grain(stage) == nullptr ? stage.boxes.size() : 0;
+    cache.spots.resize(std::bit_ceil(std::clamp<std::size_t>(32 * boxes, 1 << 13, 1 << 18)));
+    cache.levels.resize(cache.spots.size());
+    const std::span<const Face> faces = tile.faces;
+    Corners corners;
+    corners.measured[0] = 0;
+    for (std::size_t i = 1; i < faces.size(); ++i) look_up_corners(faces[i], i, cache, corners);
+    if (corners.end > 1) measure_corners(stage, tile, cache, corners);
+    for (std::size_t i = 1; i < faces.size(); ++i) openness[i] = openness_of(corners, i);
+}
+
 }  // namespace
 
 void trace_sky(const Stage& stage, const Tile& tile, Lanes<float>& openness) {
-    auto& cache = kept<Cache>(stage, Kept::sky);
-    const Grain* grain = stage_grain(stage);
-    const std::size_t boxes = grain == nullptr ? stage.boxes.size() : 0;
-    cache.spots.resize(std::bit_ceil(std::clamp<std::size_t>(32 * boxes, 1 << 13, 1 << 18)));
-    cache.levels.resize(cache.spots.size());
-    const auto in_grain = [&](const Face& face) { return grain != nullptr && face.body != 0; };
-    const std::span<const Face> faces = tile.faces;
-
-    Corners corners;
-    corners.measured[0] = 0;
-    for (std::size_t i = 1; i < faces.size(); ++i) {
-        if (!in_grain(faces[i])) look_up_corners(faces[i], i, cache, corners);
+    std::array<glm::vec4, batch_size + 1> at_corners;
+    if (const Grain* grain = tile_grain(stage, tile)) {
+        grain_openness(stage, *grain, tile, at_corners);
+    } else {
+        box_openness(stage, tile, at_corners);
     }
-    if (corners.end > 1) measure_corners(stage, tile, cache, corners);
     std::array<Quad, batch_size + 1> blends;  // The terms in 1, u, v and uv.
     blends[0] = Quad{};
-    for (std::size_t i = 1; i < faces.size(); ++i) {
-        const glm::vec4 at = unburied(in_grain(faces[i]) ? grain_openness(stage, *grain, faces[i])
-                                                         : openness_of(corners, i));
+    for (std::size_t i = 1; i < tile.faces.size(); ++i) {
+        const glm::vec4 at = unburied(at_corners[i]);
         blends[i] = Quad{at[0], at[1] - at[0], at[2] - at[0], at[3] - at[2] - at[1] + at[0]};
     }
     blend_on_faces(stage, tile, blends.data(), openness);

@@ -33,19 +33,32 @@ struct alignas(64) BoxGroup {
     std::array<std::uint32_t, ray_group> box;
 };
 
-// The light from one point of the sun's disc.
-struct Beam {
-    View view;
+struct BoxesInBeam {
     std::vector<BodyInBeam> bodies;
-    Bins bins;  // Each list starts nearest the sun. None in a scene too large for them.
+    Bins bins;                     // Each list starts nearest the sun.
     std::vector<BoxGroup> groups;  // In place of bins, in a small scene.
+    float nearest = unlimited;     // The least depth of any.
 };
 
-// A soft sun is this many beams.
+struct Shafts;
+
+// The light from one point of the sun's disc. What stands in its way is sorted on first use.
+struct Beam {
+    View view;
+    float spread = 0;      // The slope from it to the rim, if it stands for the whole disc.
+    float least_cell = 0;  // Of its bins, in voxels; 0 if the scene is too large for them.
+    mutable std::once_flag boxes_sorted, shafts_made;
+    mutable BoxesInBeam boxes;
+    mutable std::shared_ptr<const Shafts> shafts;  // In a grain.
+};
+
+inline constexpr int soft_beams = 48;
+
 [[nodiscard]] inline int count_beams(const Sun& sun) {
-    return sun.softness_degrees == 0 ? 1 : 48;
+    return sun.softness_degrees == 0 ? 1 : soft_beams;
 }
 
+// The sun's centre; then, if it is soft, its `soft_beams` points.
 [[nodiscard]] std::vector<Beam> make_beams(const Stage& stage, const Sun& sun,
                                            const Camera& camera);
 
