@@ -65,6 +65,12 @@ Slope fit_slope(const Moments& sums, float stiffness) {
     return {mean - across * centre.x - down * centre.y, across, down};
 }
 
+template <class Item>
+std::span<const Item> on_plane(const std::vector<Item>& items, std::uint32_t plane) {
+    return {std::ranges::lower_bound(items, plane, {}, &Item::plane),
+            std::ranges::upper_bound(items, plane, {}, &Item::plane)};
+}
+
 template <class T>
 using Corners = std::array<std::array<T, tile_side + 1>, tile_side + 1>;
 
@@ -78,8 +84,7 @@ void sum_corners(const Negatives& tiles, std::uint32_t plane, const BlockGrid& g
     for (int i = 0; i < 9; ++i) {
         if (tiles[i] == nullptr) continue;
         const glm::ivec2 offset = glm::ivec2(i % 3 - 1, i / 3 - 1) * tile_side;
-        for (const Negative::Block& block :
-             std::ranges::equal_range(tiles[i]->blocks, plane, {}, &Negative::Block::plane)) {
+        for (const Negative::Block& block : on_plane(tiles[i]->blocks, plane)) {
             const glm::ivec2 reach = block.place + (offset >> grid.shift) - 1;
             const glm::ivec2 low = glm::max(reach, first);
             const glm::ivec2 high = glm::min(reach + 3, last);
@@ -173,8 +178,7 @@ PaintedTile develop(const Negatives& tiles, const Sharing& sharing) {
     Corners<Slope> slopes;
     for (std::span<const Negative::Tint> left = tiles[4]->tints; !left.empty();) {
         const std::uint32_t plane = left[0].plane;
-        const std::span own = left.first(
-            std::ranges::upper_bound(left, plane, {}, &Negative::Tint::plane) - left.begin());
+        const std::span own = on_plane(tiles[4]->tints, plane);
         left = left.subspan(own.size());
         Bounds<glm::ivec2> used;
         for (const Negative::Tint& tint : own) used.add(place_in_tile(tint.pixel) >> grid.shift);

@@ -51,7 +51,7 @@ float grain_of(const Film& film, bool of_floor, int samples) {
                 color * ((own + other) / 2.0F + patch.sun / float(std::max(patch.sun_rays, 1)));
             // Levels go as the square root of light.
             const glm::vec4 step = color * (own - other);
-            squares += glm::dot(step * step, glm::vec4(1.0F / (12.0F * shown + 0.03F), 0.5F)) / 2;
+            squares += glm::dot(step * step, glm::vec4(1.0F / (12.0F * shown + 0.03F), 0.15F)) / 2;
         }
     }
     return alone > pairs ? unknown : squares / (tile_pixels / 2.0F);
@@ -61,16 +61,17 @@ float grain_of(const Film& film, bool of_floor, int samples) {
 
 Sharing plan_sharing(const Painting& painting, bool plain) {
     const auto one_in = [&](int share) { return (painting.samples + share - 1) / share; };
-    const double usual_blur = std::clamp(0.8 * painting.camera.scale - 1.3, 0.9, 4.0);
+    const double usual_blur = std::clamp(0.9 * painting.camera.scale - 1.4, 0.9, 4.0);
     const double fewer = std::sqrt(32.0 / painting.samples);
     const bool small = painting.camera.scale < 4;  // Then most pixels are on an edge.
     const bool crisp = small || painting.sun.softness_degrees < 1;
-    return {.camera_rays = painting.samples * (small && plain ? 2 : 1),
-            .least = {one_in(usual_blur < 2 ? 4 : 16), one_in(8)},
-            .most = {painting.samples, one_in(crisp ? 1 : 2)},
-            .blur_pixels = float(usual_blur * std::sqrt(fewer)),
-            .sun_weight = crisp ? 0 : float(std::min(0.8 * fewer, 1.0)),
-            .tolerance = float(1.8e-4 * usual_blur * usual_blur * fewer * fewer)};
+    return {
+        .camera_rays = painting.samples * (small && plain && painting.camera.scale > 1.5 ? 2 : 1),
+        .least = {one_in(usual_blur < 2 ? 4 : 16), one_in(8)},
+        .most = {painting.samples, one_in(crisp ? 1 : 2)},
+        .blur_pixels = float(usual_blur * std::sqrt(fewer)),
+        .sun_weight = crisp ? 0 : float(std::min(0.8 * fewer, 1.0)),
+        .tolerance = float(1.3e-4 * usual_blur * usual_blur * fewer * fewer)};
 }
 
 int review_film(Film& film, int samples, const Sharing& sharing) {

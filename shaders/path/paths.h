@@ -14,7 +14,7 @@
 
 namespace voxrender {
 
-inline constexpr int sun_bits = 10;
+inline constexpr int sun_bits = 8;  // Few enough points to stay in the nearest cache.
 
 // What all paths of a picture share.
 struct World {

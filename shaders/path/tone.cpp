@@ -35,9 +35,10 @@ glm::vec3 toned(const Lighting& lighting, glm::vec3 light) {
     const float whiteness = -largest(-levels);
     const float deepened = brightest / (brightest + toe) * (1 + toe / 0.6F);
     float level = brightest * glm::mix(1.0F, deepened, lighting.contrast);
-    // The eye takes in most of green, which would glare where other colours only shine.
+    // Vivid colours need room to show form, and green, of which the eye takes in most, would glare.
     const float green = shares.g * shares.g * shares.g * shares.g * (1 - levels.b);
-    level /= 1 + 3.5F * lighting.contrast * green * level / (level + 0.25F);
+    const float vivid = (1 - whiteness) * (1 - whiteness) * level / (level + 0.7F);
+    level /= 1 + lighting.contrast * (1.2F * vivid + 4.5F * green * level / (level + 0.25F));
     const float over = std::max(level - shoulder, 0.0F) / (1 - shoulder);
     level = std::min(level, shoulder) + (1 - shoulder) * over / std::sqrt(1 + over * over);
 
@@ -47,12 +48,13 @@ glm::vec3 toned(const Lighting& lighting, glm::vec3 light) {
         levels.g += glare * glm::mix(0.35F, 1.0F, whiteness) * (levels.r - levels.g) *
                     (levels.g - levels.b) / (levels.r - levels.b);
     }
-    // Saturation adds less to what is already vivid, so no channel is cut off.
-    const float room = lighting.saturation > 1 ? whiteness : 1;
+    // Saturation adds less to what is already vivid, so no channel is cut off, and most to shade.
+    const float more = lighting.saturation - 1;
+    const float deepening =
+        more > 0 ? whiteness * std::min(more * (2 - 1.2F * std::sqrt(level)), 1.0F) : more;
     const float paling =
         glare * glm::mix(0.06F * glare, most_paled, whiteness * std::sqrt(whiteness));
-    levels =
-        glm::mix(levels, glm::vec3(1), (1 - lighting.saturation) * room * (1 - paling) + paling);
+    levels = glm::mix(levels, glm::vec3(1), paling - deepening * (1 - paling));
     return levels * levels * level;
 }
 

@@ -46,7 +46,9 @@ class PathLook(CommandTest):
         path, studio = self.render(*PIRATE, *PATH), self.render(*PIRATE, "--aa", 6)
         self.assertLess(abs(path[..., 3] - studio[..., 3]).max(), 40)
         opaque = studio[..., 3] == 255
-        numpy.testing.assert_allclose(path[opaque].mean(0), studio[opaque].mean(0), rtol=0.15)
+        # Its light is warmer, so blue may fall short by more.
+        numpy.testing.assert_array_less(abs(path[opaque].mean(0) / studio[opaque].mean(0) - 1),
+                                        (0.15, 0.15, 0.25, 0.01))
         self.assertFalse(path[path[..., 3] == 0].any())
 
     def test_each_face_of_a_grey_cube_has_its_own_shade_from_every_side(self):
