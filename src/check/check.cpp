@@ -301,13 +301,15 @@ struct Checker {
         }
     }
 
+    [[nodiscard]] bool has_roles() const {
+        const std::string& rig = options.character.dress.rig;
+        return rig == guessed_rig_name || (!rig.empty() && cache.rig(rig)->has_roles);
+    }
+
     // Files that are named are posed only on request, or with a rig that has no rules for files.
     void check_characters() {
         const MoveOptions& asked = options.character.moves;
         const bool requested = !asked.poses.empty() || !asked.clips.empty() || !asked.table.empty();
-        const std::string& rig = options.character.dress.rig;
-        const bool has_roles =
-            rig == guessed_rig_name || (!rig.empty() && cache.rig(rig)->has_roles);
         const std::vector<Trial> bodies = folder_bodies(subjects);
         const std::size_t first_worn = report.inputs.size();
         pose_all(bodies);
@@ -315,7 +317,7 @@ struct Checker {
         pose_all(skins);
         std::vector<const CheckSubject*> named;
         for (const Path& path : options.paths) {
-            if (const CheckSubject* file = subject_at(path); file && (requested || has_roles))
+            if (const CheckSubject* file = subject_at(path); file && (requested || has_roles()))
                 named.push_back(file);
         }
         if (requested && bodies.empty() && skins.empty() && named.empty()) {
@@ -362,7 +364,7 @@ CheckReport run_checks(const CheckOptions& options, const Reporter& reporter) {
     for (const CheckSubject& subject : checker.subjects) {
         append(report.findings, subject.findings);
         ++report.files;
-        if (subject.readable && !subject.rig) ++report.plain_files;
+        if (subject.readable && !subject.rig && !checker.has_roles()) ++report.plain_files;
     }
     if (!options.no_poses) checker.check_characters();
     return std::move(report);

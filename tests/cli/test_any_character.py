@@ -101,6 +101,21 @@ class AnyCharacterTest(CommandTest):
             self.assertEqual(self.owners("a.vox", "--rig", "r.toml")["torso"],
                              8 * 8 + (2 if head.startswith("object = 1") else 0))
 
+    def test_what_an_arm_uncovers_has_the_colour_of_the_clothes(self):
+        voxels = sum(parts().values(), []) + box((4, 2, 11), (8, 2, 6), 9)
+        self.write("a.vox", vox_file(grid(CANVAS, voxels), palette({9: "#ff0000"})))
+        seen = self.render("a.vox", "--rig", "auto", "--only", "torso", "--view", "right", *FLAT)
+        self.assertEqual({tuple(pixel) for pixel in seen[seen[:, :, 3] > 0]},
+                         {(128, 128, 128, 255)})
+
+    def test_a_changed_front_swaps_the_sides(self):
+        self.write("a.vox", one_piece())
+        self.voxrender("rig", "a.vox", "-o", "a.toml")
+        blow = ("a.vox", "--front", "+y", "--pose", "katana/combo1/windup", "-d", 2, *FLAT)
+        self.assertIn("right_arm lies on the left",
+                      self.voxrender(*blow, "--rig", "a.toml", "-o", "a.png").stderr)
+        self.assert_same_pixels(self.pixels("a.png"), self.render(*blow, "--rig", "auto"))
+
     def test_a_rig_with_no_roles_cuts_too(self):
         self.write("a.vox", vox_file(grid((4, 2, 6), box((0, 0, 0), (4, 2, 6), 1))))
         self.write("r.toml", "[part]\nchest.object = 1\n"
@@ -210,6 +225,11 @@ class AnyCharacterTest(CommandTest):
         self.assertIn("hangs by its centre", self.voxrender(*held).stderr)
         self.write("r.toml", rig + "[item]\nclub = { grip = [0.5, 0.5, -3], turn = [-90, 0, 0] }\n")
         self.assertEqual(self.voxrender(*held).stderr, "")
+        self.write("r.toml", rig + '[item]\nclub = { drawn = ["right_hand"], grip = [0, 0, 0] }\n')
+        for pose in "sword_shield/combo1/impact", "ring/draw/ready":
+            seen = self.render("a.vox", "club.vox", "--rig", "r.toml", "--pose", pose, "-d", 1,
+                               "--only", "club")
+            self.assertTrue(seen[:, :, 3].any(), pose)
 
     def test_info_gives_each_objects_box(self):
         self.write("a.vox", objects(str))

@@ -93,7 +93,11 @@ int run_rig(RigOptions options, const Reporter& reporter) {
     const auto files = load_files(character.files, {}, character.dress.read, cache, reporter);
     const std::string& name = files[0].model->name;
     const RigGuess guess = guess_rig(files, character.dress);
-    if (!guess.refusal.empty()) throw Error(name, guess.refusal);
+    if (!guess.refusal.empty())
+        throw Error(
+            name,
+            guess.refusal +
+                "\n  --front may help; or write a [role] or [part] table, as docs/rigs.md shows");
     for (const std::string& doubt : guess.doubts) warn(reporter, name, doubt);
 
     const Rig rig = guessed_rig(guess, name);

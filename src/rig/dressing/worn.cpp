@@ -66,13 +66,16 @@ struct PartChoice {
     // Given the cloaks of two sets, each set wears its own.
     void drop_rivals_of_the_set() {
         Names parts;
+        bool armed = !rig.fit;  // Any other character fights with whatever it is given.
         for (const Piece& piece : pieces) {
-            if (in_set(item_of(piece))) parts.push_back(item_of(piece)->part);
+            if (!in_set(item_of(piece))) continue;
+            parts.push_back(item_of(piece)->part);
+            armed = armed || contains(item_of(piece)->drawn, rig.grip_hands[0]);
         }
         std::erase_if(pieces, [&](const Piece& piece) {
             const Item* item = item_of(piece);
             if (item == nullptr || in_set(item)) return false;
-            return item->part.empty() ? piece.role.kind == FileKind::item
+            return item->part.empty() ? armed && piece.role.kind == FileKind::item
                                       : contains(parts, item->part);
         });
     }
@@ -197,7 +200,11 @@ struct PartChoice {
 
     // A held file stands in for the set's item in that socket, and goes where that item goes.
     [[nodiscard]] Names sockets_of(const Piece& piece) const {
-        if (const Item* item = item_of(piece)) return item_sockets(gear, *item);
+        if (const Item* item = item_of(piece))
+            return rig.fit && item->stowed.empty() && !in_set(item) && !item->ring &&
+                           !gear.place.contains(item->name)
+                       ? item->drawn
+                       : item_sockets(gear, *item);
         for (const Item& item : rig.items) {
             const std::size_t hand =
                 std::ranges::find(item.drawn, piece.socket) - item.drawn.begin();

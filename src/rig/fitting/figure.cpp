@@ -57,12 +57,17 @@ void judge(const FrontView& view, const Trunk& trunk, const FoundLimbs& limbs,
         if (found) figure.doubts.emplace_back(text);
     };
     doubt(!has_legs, "its legs are not apart, so its hips are a guess");
+    const int leg_depth = limbs.right_leg.high.y - limbs.right_leg.low.y;
+    const CellBox feet = view.shared_in(view.right_box(0, view.columns, 0, 1));
+    doubt(has_legs && feet.high.y - feet.low.y > 2 * leg_depth, "it may have more than two feet");
     doubt(trunk.pinch < 1.15 && !has_face, "it has no clear neck");
     const int missing = std::ranges::count_if(limbs.arms, &CellBoxes::empty);
     doubt(missing > 0, missing == 2 ? "no arms were found" : "only one arm was found");
     doubt(missing == 0 && !limbs.has_arms(), "its arms do not stand out from its body");
     doubt(limbs.has_arms() && !limbs.arms_alike,
           "its arms are not alike, so where each ends is a guess");
+    doubt(limbs.has_arms() && !limbs.arms_slim,
+          "its arms may have taken hair or clothes with them");
 }
 
 }  // namespace

@@ -313,25 +313,54 @@ bool holds_a_prop(GatheredBody& body, int upper) {
     return !core.empty() && !whole.empty() && length(whole) > 1.6 * length(core);
 }
 
-// A forearm with no arm above it is the arm.
-void close_up_limbs(GatheredBody& body, std::map<std::string, std::string>& renamed) {
+void swap_roles(int one, int other, Rig& rig, GatheredBody& body) {
+    const auto swap_name = [&](std::string& name) {
+        if (name == roles[one].joint || name == roles[other].joint)
+            name = roles[name == roles[one].joint ? other : one].joint;
+    };
+    std::swap(body.cores[roles[one].joint], body.cores[roles[other].joint]);
+    RigPart& first = *find_named(rig.parts, roles[one].joint);
+    RigPart& second = *find_named(rig.parts, roles[other].joint);
+    std::swap(first.pivot, second.pivot);
+    std::swap(first.source, second.source);
+    for (RigPart& part : rig.parts) {
+        if (!contains(roles, part.name, &Role::joint)) swap_name(part.parent);
+    }
+    for (LoadedModel& file : body.files) {
+        const auto model = std::make_shared<Model>(*file.model);
+        for (Part& part : model->parts) swap_name(part.name);
+        file.model = model;
+    }
+}
+
+// A forearm with no arm above it is the arm, and a right limb is the one on the right.
+void sort_out_limbs(Rig& rig, GatheredBody& body, const Reporter& reporter) {
     for (const auto& uppers : {arm_roles, leg_roles}) {
-        for (const int upper : uppers) {
-            if (!body.cores[roles[upper].joint].empty()) continue;
-            std::swap(body.cores[roles[upper].joint], body.cores[roles[upper + 1].joint]);
-            renamed[roles[upper + 1].joint] = roles[upper].joint;
+        std::array<CellBox, 2> boxes;
+        for (int side = 0; side < 2; ++side) {
+            const int upper = uppers[side];
+            if (body.cores[roles[upper].joint].empty()) swap_roles(upper, upper + 1, rig, body);
+            boxes[side] = box_around(body.cores[roles[upper].joint]);
+        }
+        if (boxes[0].empty() || boxes[1].empty()) continue;
+        const glm::ivec3 right = boxes[0].low + boxes[0].high - boxes[1].low - boxes[1].high;
+        if ((quarter_turns(rig.front_degrees).axes * right).x >= 0) continue;
+        for (const int lower : {0, 1}) swap_roles(uppers[0] + lower, uppers[1] + lower, rig, body);
+        if (const auto& source = find_named(rig.parts, roles[uppers[1]].joint)->source) {
+            warn(reporter, source->where,
+                 fmt::format("with this front, {} lies on the left, so it is taken for {}",
+                             roles[uppers[0]].name, roles[uppers[1]].name));
         }
     }
 }
 
 }  // namespace
 
-std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body, const Place& where,
+std::shared_ptr<const Rig> fit_rig(Rig rig, GatheredBody& body, const Place& where,
                                    const Reporter& reporter) {
     const FilledCells& torso = body.cores[roles[torso_role].joint];
     if (torso.empty()) throw Error(where, "the rig finds no voxels for its torso");
-    std::map<std::string, std::string> renamed;
-    close_up_limbs(body, renamed);
+    sort_out_limbs(rig, body, reporter);
     const Lattice to_rig = compose(quarter_turns(rig.front_degrees), {.offset = -torso[0].at});
     const Transform from_files = Transform(glm::dmat3(to_rig.axes)) * translation(-torso[0].at);
 
@@ -354,7 +383,6 @@ std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body, const Pla
     for (LoadedModel& file : body.files) {
         const auto model = std::make_shared<Model>(*file.model);
         for (Part& part : model->parts) {
-            if (renamed.contains(part.name)) part.name = renamed[part.name];
             if (part.rest == Transform(1.0)) {
                 part.lattice = compose(to_rig, part.lattice);
             } else {

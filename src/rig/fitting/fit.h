@@ -19,8 +19,8 @@ struct Fit {
 };
 
 // Requires a rig with roles. Moves the body's objects into the coordinates of the rig returned.
-[[nodiscard]] std::shared_ptr<const Rig> fit_rig(const Rig& rig, GatheredBody& body,
-                                                 const Place& where, const Reporter& reporter);
+[[nodiscard]] std::shared_ptr<const Rig> fit_rig(Rig rig, GatheredBody& body, const Place& where,
+                                                 const Reporter& reporter);
 
 // From the humanoid's measure to the skeleton's. Does nothing unless its rig has a fit.
 void fit_moves(const Skeleton& skeleton, Moves& moves);

@@ -38,6 +38,7 @@ struct Cutting {
     const Rig& rig;
     VoxelBlock block;
     std::vector<Owner> owners;
+    bool is_opaque = true;
     std::vector<std::uint32_t> sources;  // The object that each cell is from.
 
     [[nodiscard]] Owner owner_named(const std::string& name) const {
@@ -83,6 +84,7 @@ struct Cutting {
     // What touches both legs is a skirt. What comes down to a hand may brush the hair, and so
     // may a staff that stands beside one.
     [[nodiscard]] Owner most_touched(std::map<Owner, int> touches, glm::ivec3 lowest,
+                                     std::size_t size,
                                      const std::map<Owner, CellBox>& cores) const {
         const auto touched_down_to = [&](int upper) {
             std::optional<int> end;
@@ -92,7 +94,7 @@ struct Cutting {
             }
             return end;
         };
-        const auto is_held = [&](int arm) { return touched_down_to(arm) >= lowest.z; };
+        const auto is_held = [&](int arm) { return size > 4 && touched_down_to(arm) >= lowest.z; };
         if (rig.has_roles && touched_down_to(leg_roles[0]) && touched_down_to(leg_roles[1]))
             return owner_named(roles[torso_role].joint);
         const Owner head = owner_named(roles[head_role].joint);
@@ -127,8 +129,39 @@ struct Cutting {
             });
             const glm::ivec3 cell = block.cell(first);
             const Owner owner = touches.empty() ? nearest(CellBox{cell, cell + 1})
-                                                : most_touched(touches, cell, cores);
+                                                : most_touched(touches, cell, lump.size(), cores);
             for (const int index : lump) owners[index] = owner;
+        }
+    }
+
+    [[nodiscard]] bool is_hidden(int index) const {
+        const int layer = block.size.x * block.size.y;
+        return std::ranges::all_of(std::array{1, -1, block.size.x, -block.size.x, layer, -layer},
+                                   [&](int step) { return block.slots[index + step] != 0; });
+    }
+
+    // What no artist saw may be any colour, and shows once an arm swings away. It takes the colour
+    // of the nearest voxel of its own part that does show.
+    void paint_the_hidden() {
+        std::vector<std::uint8_t> hidden(owners.size());
+        std::vector<int> painted;
+        for (int index = 0; index < std::ssize(owners); ++index) {
+            if (owners[index] == 0) continue;
+            hidden[index] = is_hidden(index) ? 1 : 0;
+            if (hidden[index] == 0) painted.push_back(index);
+        }
+        // Sideways first, so that a belt or a stripe goes on round the body.
+        const std::vector<int> steps = block.face_steps();
+        for (const int ways : {4, 6}) {
+            for (std::size_t next = 0; next < painted.size(); ++next) {
+                const int from = painted[next];
+                for (const int step : std::span(steps).first(ways)) {
+                    if (hidden[from + step] == 0 || owners[from + step] != owners[from]) continue;
+                    hidden[from + step] = 0;
+                    block.slots[from + step] = block.slots[from];
+                    painted.push_back(from + step);
+                }
+            }
         }
     }
 
@@ -150,7 +183,10 @@ struct Cutting {
     }
 
     // A part takes a copy of half a ball of what it was cut from, so that a bend opens no hole.
+    // A head may be as wide as the body, so it takes only what is hidden.
     void add_cap(FilledCells& cells, Owner above) const {
+        const bool is_head =
+            owners[block.index(cells[0].at)] == owner_named(roles[head_role].joint);
         Extent seam;
         for (const FilledCell& cell : cells) {
             for (int side = 0; side < 6; ++side) {
@@ -172,7 +208,8 @@ struct Cutting {
                 glm::ivec3(glm::floor(centre)) - across / 2 +
                 glm::ivec3(i % across, i / across % across, i / across / across);
             if (block.at(cell) != 0 && owners[block.index(cell)] == above &&
-                glm::distance(glm::dvec3(cell) + 0.5, centre) <= radius)
+                glm::distance(glm::dvec3(cell) + 0.5, centre) <= radius &&
+                (!is_head || is_hidden(block.index(cell))))
                 cells.push_back({cell, block.at(cell)});
         }
     }
@@ -310,7 +347,8 @@ struct Gathering {
             return materials[cell.slot].transparency > 0;
         };
         const std::vector<std::uint8_t> modelled = cutting.block.slots;
-        if (std::ranges::none_of(cells, is_glass)) fill_hollows(cutting.block);
+        cutting.is_opaque = std::ranges::none_of(cells, is_glass);
+        if (cutting.is_opaque) fill_hollows(cutting.block);
         cutting.sources.resize(modelled.size());
         for (std::size_t i = 0, object = 0; i < cells.size(); ++i) {
             while (i == ends[object]) ++object;
@@ -339,6 +377,7 @@ struct Gathering {
         }
         if (rig.has_roles) cutting.let_down_hair();
         cutting.share_out_lumps(boxes, [&](const CellBox& box) { return nearest(box); });
+        if (rig.has_roles && cutting.is_opaque) cutting.paint_the_hidden();
         const SourceObject first = objects[from[0]];
         for (auto& [owner, own] : cutting.cells_by_owner()) {
             if (const Owner above = cutting.capped_by(owner)) cutting.add_cap(own, above);

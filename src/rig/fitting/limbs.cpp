@@ -162,10 +162,16 @@ struct LimbSearch {
         };
         FilledCells cells;
         for (int out = 1; cells.empty() && out <= 2 + body.height / 16; ++out) {
-            const CellBox start = body.right_box(found.torso_columns, found.torso_columns + out,
-                                                 (trunk.hip + trunk.neck) / 2, trunk.neck);
-            cells = joined_cells(body.block, side == 0 ? start : body.mirror(start),
-                                 body.block.corner_steps(), enters);
+            CellBox start = body.right_box(found.torso_columns, found.torso_columns + out,
+                                           (trunk.hip + trunk.neck) / 2, trunk.neck);
+            // Above the legs if it can be: a veil or a braid is before or behind them.
+            for (int off = body.height / 14; cells.empty() && off < 2 * body.height;
+                 off = 2 * off + 1) {
+                start.low.y = trunk.leg_y - off;
+                start.high.y = trunk.leg_y + off + 1;
+                cells = joined_cells(body.block, side == 0 ? start : body.mirror(start),
+                                     body.block.corner_steps(), enters);
+            }
         }
         return cells;
     }
@@ -220,6 +226,9 @@ struct LimbSearch {
             const bool differs = longest_side(own) > longest_side(twins);
             cover(differs ? own : twins, 2, found.arms[side]);
             found.arms_alike &= !differs;
+            if (const CellBox box = box_around(differs ? own : twins); !box.empty())
+                found.arms_slim &=
+                    std::min(box.high.y - box.low.y, box.high.z - box.low.z) < 0.7 * length;
             for (FilledCell& cell : twins) cell.at = twin(cell.at);
         }
     }

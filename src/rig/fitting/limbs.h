@@ -12,6 +12,7 @@ struct FoundLimbs {
     CellBox right_skirt;            // Where that is wider than the torso.
     std::array<CellBoxes, 2> arms;  // Right, then left. Empty if it shows none.
     bool arms_alike = true;
+    bool arms_slim = true;
 
     [[nodiscard]] bool has_arms() const {
         return !arms[0].empty() && !arms[1].empty() && arm_step > 0.15;
