@@ -208,14 +208,31 @@ void check_against_sharers(const std::vector<Sharer>& sharers, const Manifest& m
     note(reporter, revision.job->name, "kept " + counted(spared, "golden") + " of another suite");
 }
 
+// The files that a passing cell may be brought up to date with; nothing if any may. An edit that
+// changed no pixel may be another branch's, and two that recorded it would not merge.
+std::optional<std::set<std::string>> files_in_play(const Suite& suite, const Selection& selection) {
+    std::optional<std::set<std::string>> files;
+    for (const CellResult* cell : selection) {
+        if (cell->status == Status::same) continue;
+        if (!files) files.emplace().insert(input_name(suite, suite.file));
+        files->insert(cell->files.begin(), cell->files.end());
+    }
+    return files;
+}
+
 Revision revision_of(const JobResult& job, const Selection& selection,
+                     const std::optional<std::set<std::string>>& in_play,
                      const ApproveOptions& options) {
     Revision revision{&job};
     for (const CellResult& cell : job.cells) {
         if (cell.status == Status::same) {
             // Left as they were, these would blame this edit for the next change too.
-            const bool wanted =
-                options.files.empty() || cell.files.empty() || selection.contains(&cell);
+            const auto is_in_play = [&](const std::string& file) {
+                return in_play->contains(file);
+            };
+            const bool wanted = options.files.empty()
+                                    ? !in_play || std::ranges::all_of(cell.files, is_in_play)
+                                    : cell.files.empty() || selection.contains(&cell);
             if (cell.traits.front() && wanted) revision.relabelled.push_back(&cell);
         } else if (selection.contains(&cell) && cell.status != Status::orphaned) {
             revision.accepted.push_back(&cell);
@@ -248,6 +265,7 @@ Approval approve(const Suite& suite, const ApproveOptions& options, const Report
     approval.files.update = update ? &*update : nullptr;
     SourceUpdate sources{suite, options.from, approval.files};
     OtherSuites others(suite.file, suite.golden);
+    const auto in_play = files_in_play(suite, selection);
     std::set<std::string> folders;
     for (const JobResult& job : results.jobs) {
         if (!job.error.empty())
@@ -259,7 +277,7 @@ Approval approve(const Suite& suite, const ApproveOptions& options, const Report
             throw Error(options.from,
                         "damaged results: job " + quote(job.name) + " is there twice");
         }
-        Revision revision = revision_of(job, selection, options);
+        Revision revision = revision_of(job, selection, in_play, options);
         revision.store = suite.store;
         revision.suites = {listed_name(suite)};
         check_against_suite(suite, results, revision, reporter);

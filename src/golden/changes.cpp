@@ -95,7 +95,7 @@ void compare_models(FileResult& file, const Suite& suite, const Origin& origin,
     } catch (const Error&) {
         return;  // There is no earlier copy, or it is too large: the cells still tell.
     }
-    file.summary = diff_summary(diff);
+    file.summary = diff.same() ? "no voxel differs" : diff_summary(diff);
     file.lines = diff_lines(diff);
     std::erase(file.lines, "unnamed object: " + file.summary);  // It would say nothing more.
     file.objects = json_text(diff_json(diff).at("objects"));

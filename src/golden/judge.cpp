@@ -152,6 +152,7 @@ Doubts doubt_merged_goldens(const JobTest& test, const std::vector<CellResult>& 
     }
     const std::vector<std::pair<const Origin*, Manifest>> lists(by_origin.begin(), by_origin.end());
     Doubts doubts;
+    std::set<std::string> proven;
     std::mutex mutex;
     for_each_index(lists.size(), [&](std::size_t list) {
         std::map<std::string, GoldenCell> unproven = lists[list].second.cells;
@@ -178,12 +179,30 @@ Doubts doubt_merged_goldens(const JobTest& test, const std::vector<CellResult>& 
         draw_cells(then, chosen, [&](std::size_t i, const Sprite& sprite) {
             const Digest pixels = digest(sprite);
             const std::scoped_lock lock(mutex);
-            const auto seen = unproven.find(then.cells[chosen[i]].name);
-            if (seen->second.pixels == pixels) unproven.erase(seen);
+            const TestedCell& again = then.cells[chosen[i]];
+            const auto seen = unproven.find(again.name);
+            if (seen->second.pixels != pixels ||
+                setting_changed(seen->second.traits, again.traits, setting::frame_time)) {
+                return;
+            }
+            proven.insert(again.name);
+            unproven.erase(seen);
         });
         const std::scoped_lock lock(mutex);
         for (const auto& [name, seen] : unproven) doubt(name);
     });
+    // A new model has one version, whose copy of a body the other branch may have let go of. The
+    // job's other cells then vouch for the renderer, unless the copies are not kept at all.
+    const bool vouched =
+        !proven.empty() || std::ranges::any_of(test.stored.manifest.cells, [](const auto& cell) {
+            return cell.second.merged.empty();
+        });
+    for (const auto& [view, traits] : now) {
+        const std::string name(view);
+        if (proven.contains(name)) continue;
+        if (vouched && test.run.copies.all_whole(*golden_of(test, name)->origin, {})) continue;
+        doubts.try_emplace(name);
+    }
     return doubts;
 }
 
@@ -243,8 +262,12 @@ ReleaseCauses judge_by_sources(const JobTest& test, Tolerance tolerance, const D
         const GoldenCell* golden = golden_of(test, cell.name);
         if (golden == nullptr || !golden->page.empty() || cell.status == Status::same) continue;
         if (const auto doubt = doubts.find(cell.name); doubt != doubts.end()) {
-            fail_unseen(test, cell, cell.traits, "the sources of a merge now give other pictures");
-            by_release[&cell - test.result.cells.data()] = doubt->second;
+            fail_unseen(test, cell, cell.traits,
+                        doubt->second.empty()
+                            ? "it shows two merged edits, and the copies to vouch for it are gone"
+                            : "the sources of a merge now give other pictures");
+            by_release[&cell - test.result.cells.data()] =
+                doubt->second.empty() ? Names{"art"} : doubt->second;
             continue;
         }
         by_origin[golden->origin.get()].push_back(&cell);

@@ -124,6 +124,13 @@ class Merging(GitTest):
                 self.assert_merges((self.folder / "art/b c.vox").unlink,
                                    lambda: self.write("art/axe.vox", prop_file(6)))
 
+    def test_a_save_that_changed_no_pixel_is_left_to_the_branch_that_edits_its_model(self):
+        self.approve_and_commit()
+        self.write("art/cup.vox", prop_file(2).replace(b"VOX \x96", b"VOX \xc8"))
+        self.commit()
+        self.assert_merges(lambda: self.write("art/axe.vox", prop_file(5)),
+                           lambda: self.write("art/cup.vox", prop_file(2, tip=3)))
+
     def test_one_branch_edits_a_model_and_another_starts_a_variant_of_it(self):
         self.approve_and_commit()
         self.assert_merges(lambda: self.write("art/axe.vox", prop_file(5)),
@@ -212,6 +219,33 @@ class OneCell(GitTest):
             path, = self.folder.glob("golden/props/urn.*.jsonl")
             path.write_text(re.sub(r'"look version":"\d+"', '"look version":"0"', path.read_text()))
             self.assertEqual(self.failures(), {"props/art/urn.vox/rest/front": "changed"})
+
+    def test_a_merged_cell_needs_the_copies(self):
+        for _ in self.stores():
+            self.assert_merges(self.body(2), self.head("axe", 5))
+            shutil.rmtree(self.folder / "golden/.sources")
+            self.assertEqual(self.failures(), {self.AXE: "changed"})
+            self.approve()
+            self.check(status=0)
+
+    def test_a_hash_that_no_cell_was_drawn_from_approves_nothing(self):
+        next(self.stores())
+        path, = self.folder.glob("golden/props/axe.*.jsonl")
+        old = path.read_text()
+        self.head("axe", 5)()
+        self.make_goldens()
+        path.write_text(old + path.read_text().splitlines()[1])
+        self.assertEqual(self.failures(), {self.AXE: "changed"})
+
+    def test_a_conflict_cannot_be_approved_away_with_the_other_models_goldens(self):
+        next(self.stores())
+        path, = self.folder.glob("golden/props/axe.*.jsonl")
+        path.write_text("<<<<<<< HEAD\n" + path.read_text())
+        self.head("cup", 5)()
+        before = self.files()
+        self.assertIn("take either side", self.check(status=2)["props/"]["message"])
+        self.approve("--prune")
+        self.assertEqual(self.files(), before)
 
     def test_a_cell_that_was_left_out_of_an_approval_goes_on_failing(self):
         for _ in self.stores():

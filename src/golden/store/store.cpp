@@ -118,6 +118,13 @@ StoredManifest load_manifest(const GoldenFolder& goldens) {
         if (stored.damage.empty()) stored.damage = damage[i];
         if (read[i]) stored.groups[groups[i]] = std::move(*read[i]);
     }
+    // To replace them all would approve, unseen, whatever the whole manifests now fail.
+    const auto has_cells = [](const auto& group) { return !group.second.cells.empty(); };
+    if (stored.damage.ends_with("merge conflict") &&
+        std::ranges::any_of(stored.groups, has_cells)) {
+        throw Error(goldens.root / goldens.folder,
+                    stored.damage + "\n  take either side of each such file, then test again");
+    }
     if (!stored.damage.empty()) stored.groups.clear();
     stored.manifest = current_goldens(stored.groups);
     return stored;

@@ -64,6 +64,7 @@ std::string group_of(const Origin& origin, const std::string& input) {
 Manifest current_goldens(const Manifests& manifests) {
     Manifest all;
     std::map<std::string_view, Versions> by_cell;
+    std::set<const Origin*> drawn_from;
     for (const auto& [group, manifest] : manifests) {
         all.job = manifest.job;
         all.suites.insert(manifest.suites.begin(), manifest.suites.end());
@@ -72,15 +73,20 @@ Manifest current_goldens(const Manifests& manifests) {
         for (const auto& [name, cell] : manifest.cells) {
             Versions& versions = by_cell[name];
             versions.insert(cell.later ? versions.end() : versions.begin(), &cell);
+            drawn_from.insert(cell.origin.get());
         }
     }
+    // A hash that no cell was drawn from, as after a conflict settled by hand, approves nothing.
+    std::set<std::pair<std::string_view, std::string_view>> seen;
+    for (const Origin* origin : drawn_from) seen.insert(origin->files.begin(), origin->files.end());
     std::map<const Origin*, std::shared_ptr<const Origin>, ByContent> origins;
     for (const auto& [view, versions] : by_cell) {
         if (versions[0]->later) continue;  // It was pruned.
         const std::string name(view);
         const auto is_approved = [&](const auto& file) {
             const auto found = all.approved.find(file.first);
-            return found == all.approved.end() || found->second.of(name) == file.second;
+            return found == all.approved.end() || found->second.of(name) == file.second ||
+                   !seen.contains({file.first, found->second.of(name)});
         };
         const Origin& first = *versions[0]->origin;
         if (!first.known() ||
