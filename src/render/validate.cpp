@@ -39,6 +39,12 @@ int validate_shape(const Part& part) {
             throw Error(place_of(part),
                         "a box of it lacks the texels that its size and its fill call for");
         }
+        if (box.voxel_list == 0) continue;
+        const auto& lists = shape.voxel_lists;
+        if (box.voxel_list > lists.size() || lists[box.voxel_list - 1].size() % 16 != 0 ||
+            lists[box.voxel_list - 1].size() > max_voxel_list) {
+            throw Error(place_of(part), "a box of it lacks its list of voxels");
+        }
     }
     Texel highest = 0;
     const Texel* texels = shape.texels.data();

@@ -59,7 +59,8 @@ struct Shafts : std::array<std::vector<ShaftCell>, 6> {};
 
 [[nodiscard]] Shafts make_shafts(const Stage& stage, const Grain& grain, glm::vec3 to_sun);
 
-// As find_blockers, for rays to the sun from the tile's faces that are turned to it.
+// As find_blockers, for rays to the sun from the tile's faces that are turned to it. The
+// other rays are left meaning nothing.
 void find_grain_blockers(const Stage& stage, const Grain& grain, const Shafts& shafts,
                          const Tile& tile, Rays& rays);
 

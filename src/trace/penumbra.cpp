@@ -98,10 +98,11 @@ HWY_INLINE void hide_beams(const StageBox& box, const Candidate& candidate, cons
     for (int first = candidate.begin; first < candidate.end; first += 64) {
         std::uint64_t bits = 0;
         for (int i = first; i < std::min(candidate.end, first + 64); i += lanes) {
+            const Mask open = Load(floats, &rays.far[i]) > near;
+            if (AllFalse(floats, open)) continue;
             const Mask near_box =
                 straddles(box, load(origins, i), cone.of_most, cone.of_least, near);
-            bits |= std::uint64_t{lane_bits(And(near_box, Load(floats, &rays.far[i]) > near))}
-                    << (i - first);
+            bits |= std::uint64_t{lane_bits(And(near_box, open))} << (i - first);
         }
         for (; bits != 0; bits &= bits - 1) {
             const int i = first + std::countr_zero(bits);
@@ -135,6 +136,7 @@ HWY_FLATTEN void penumbra_kernel(const Stage& stage, std::span<const Beam> beams
         for (const Candidate& candidate : candidates.first(count)) {
             const StageBox& box = stage.boxes[candidate.box];
             for (int i = candidate.begin; i < candidate.end; i += lanes) {
+                if (AllFalse(floats, Load(floats, &rays.far[i]) > near)) continue;
                 const Mask dark =
                     straddles(box, load(rays.local.origin, i), cone.of_least, cone.of_most, near);
                 store_where(dark, Set(floats, blocked), floats, rays.far[i]);

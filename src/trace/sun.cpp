@@ -17,7 +17,7 @@ constexpr std::size_t most_grouped_boxes = 512;
 // With more boxes than this in a tile's way, Embree's hierarchy is the quicker.
 constexpr std::size_t most_listed_boxes = 96;
 // With more than this in the way of its cone, each beam is better off with a list of its own.
-constexpr std::size_t most_boxes_in_cone = 250;
+constexpr std::size_t most_boxes_in_cone = 1000;
 constexpr std::uint64_t every_beam = (std::uint64_t{1} << soft_beams) - 1;
 // Over all beams, at about 100 bytes each. Past it, Embree finds every box.
 constexpr std::size_t most_binned_boxes = 4'000'000;
@@ -121,12 +121,12 @@ bool may_shade(const StageBox& box, const SunwardFace& face) {
 
 struct Blockers {
     std::vector<Candidate> candidates;
-    std::vector<std::uint8_t> place_of;  // By box; it holds only if that candidate is the box.
+    std::vector<std::uint16_t> place_of;  // By box; it holds only if that candidate is the box.
 };
 
 void add_blocker(std::uint32_t box, const SunwardFace& face, Blockers& blockers) {
     std::vector<Candidate>& candidates = blockers.candidates;
-    std::uint8_t& place = blockers.place_of[box];
+    std::uint16_t& place = blockers.place_of[box];
     if (place >= candidates.size() || candidates[place].box != box) {
         place = candidates.size();
         candidates.push_back({.box = box, .begin = batch_size});
@@ -157,6 +157,7 @@ bool list_blockers(const Stage& stage, const Beam& beam, const Tile& tile, Block
         const Quad cells = (high - low) / boxes.bins.cell_size;
         if (cells[0] + cells[1] > 32 && (beam.spread == 0 || faces.size() > 1)) return false;
         each_cell(boxes.bins, {low[0], low[1]}, {high[0], high[1]}, [&](int x, int y) {
+            if (blockers.candidates.size() > most) return;
             for (const Footprint& over : boxes.bins.list(x, y)) {
                 if (over.low.z > high[2]) break;
                 const float gap = std::max({over.low.x - high[0], low[0] - over.high.x,
@@ -264,6 +265,7 @@ void trace_sunlight(const Stage& stage, std::span<const Beam> beams, const Tile&
                     Lanes<float>& sunlight) {
     std::fill_n(sunlight.begin(), tile.rays.count, 1.0F);
     const Grain* grain = tile_grain(stage, tile);
+    if (grain != nullptr && std::ranges::any_of(tile.faces, &Face::from_within)) grain = nullptr;
     if (beams.size() == 1) return cast_beam(stage, beams[0], grain, tile, 1, sunlight);
 
     const std::uint64_t grazing = grazing_beams(beams, tile);
