@@ -38,10 +38,11 @@ void shade_floor_under(const World& world, LightPath path, float clearness, Queu
     const float pool =
         world.emitters.lamps.empty() ? 0 : shadow_strength(world.lamp_reach, spot.place);
     patch->color += glm::vec4(glm::vec3(pool * floor_lamp_light), 1) * clearness;
-    if (joins_sun_rays(world, path, *patch)) {
+    if (!world.broad_sun && joins_sun_rays(world, path, *patch)) {
         take_shadow(glm::vec4(1), &patch->sun);
     }
     if (!joins_paths(world, path, *patch)) return;
+    if (world.broad_sun) take_shadow({0, 0, 0, 1}, &patch->light);
     queues.other_probes.emplace_back(
         spot.place, cosine_direction(spot.normal, draw(path, for_bounce)), sky_reach,
         glm::vec4(0, 0, 0, floor_sky_shadow), &patch->light);

@@ -36,7 +36,7 @@ struct FilmPixel {
     glm::vec3 halo{0.0F};
     float floor_strength = 0;       // How much shows of a floor's shadows and pools of light.
     std::uint32_t number = 0;       // See pixel_number.
-    std::array<Effort, 2> efforts;  // The floor has its own, so that it never changes the model.
+    std::array<Effort, 2> efforts;  // The model's, and the floor's.
     int patch_count = 0;
     std::array<Patch, most_patches> patches;
 };

@@ -171,6 +171,13 @@ void trace_picture(const Painting& painting, const Daylight& daylight, const Tak
     std::vector<Footprint> boxes;
     if (painting.model) boxes = footprints(painting.stage, view, Seen::all);
     sort_nearest_first(boxes);
+    // On whole pixels, they fall in the same tiles wherever the cell begins.
+    for (std::vector<Footprint>* list : {&boxes, &shadows}) {
+        for (Footprint& footprint : *list) {
+            footprint.low = {glm::floor(glm::vec2(footprint.low)), footprint.low.z};
+            footprint.high = {glm::floor(glm::vec2(footprint.high)) + 0.5F, footprint.high.z};
+        }
+    }
 
     // Tiles lie on a grid that starts at the anchor. Pixels share light with those around them,
     // so one more tile is traced on every side.

@@ -257,7 +257,9 @@ void start_paths(const World& world, const View& view, int first, Workbench& ben
         bool waits = false;
         if (crowd != nullptr && kind != 0) {
             crowd->kind = kind;
-            waits = crowd->started >= samples_wanted(bench.film[pixel]);
+            // Without a patch, one path would carry the noise of them all.
+            waits = crowd->started >= samples_wanted(bench.film[pixel]) &&
+                    bench.film[pixel].patch_count < most_patches;
             if (!waits) ++crowd->started;
         }
         const Landing landing = landing_of(tile, ray);
