@@ -122,6 +122,7 @@ struct Posing {
         for (int frame = 0; frame < frames; ++frame) {
             PosedScene next{clip.name, frame,
                             options.fps ? 1 / *options.fps : clip.seconds / frames};
+            next.once = !clip.loops;
             if (clip.frame_count > 0) {
                 add_file_frame(std::move(next),
                                clip.first_frame + std::int64_t{frame} * clip.frame_count / frames);

@@ -21,6 +21,7 @@ struct PosedScene {
     Scene scene;
     std::shared_ptr<const SolvedPose> pose;          // What the scene was made from.
     std::shared_ptr<const std::vector<Path>> files;  // The models that have a share in it.
+    bool once = false;                               // Its clip does not loop.
 };
 
 struct PosedCharacter {

@@ -72,6 +72,17 @@ class Engines(SpriteTest):
         self.assertEqual(re.findall(r"ExtResource\( (.)", text), list("123"))
         self.assertIn("[ SubResource( 1 ), SubResource( 2 ), SubResource( 3 ) ]", text)
 
+    def test_only_a_clip_that_loops_repeats(self):
+        clips = [WALK[0], "--clip", "walk,downed", "--frames", 2, "-d", 1, "-s", 1, "-o", "w.png"]
+        self.voxrender(*clips, "--atlas", "w.tres")
+        text = (self.folder / "w.tres").read_text()
+        self.assertEqual(dict(re.findall(r'"loop": (\w+),\n"name": "(\w+)', text)),
+                         {"true": "walk", "false": "downed"})
+        self.voxrender(*clips, "--atlas", "w.json")
+        tags = json.loads((self.folder / "w.json").read_text())["meta"]["frameTags"]
+        self.assertEqual({tag["name"]: tag.get("repeat") for tag in tags},
+                         {"walk/0deg": None, "downed/0deg": "1"})
+
     def test_trimming_keeps_a_lamps_halo(self):
         lamp = self.write("a.vox", vox.vox_file(
             vox.grid((1, 1, 1), [(0, 0, 0, 1)]), vox.material(1, _type="_emit", _emit="1")))

@@ -110,6 +110,7 @@ Json aseprite_atlas(const Plan& plan, const PageFile& file, bool number_frames) 
         if (own[0].cell->frame() < 0 && !number_frames) continue;
         tags.push_back(
             {{"name", name}, {"from", first}, {"to", frames.size() - 1}, {"direction", "forward"}});
+        if (own[0].cell->once) tags.back()["repeat"] = "1";
     }
     Json meta = {{"app", "voxrender"},   {"image", image_name(file, file.atlas)},
                  {"format", "RGBA8888"}, {"size", {{"w", page.width}, {"h", page.height}}},
@@ -165,8 +166,8 @@ std::string godot_atlas(const Plan& plan, std::span<const PageFile> pages) {
                 2 * half.x - region.width, 2 * half.y - region.height);
         }
         animations.push_back(fmt::format(
-            "{{\n\"frames\": [ {} ],\n\"loop\": true,\n\"name\": {},\n\"speed\": {:.4f}\n}}",
-            join(own), quoted(name), 1 / frames[0].cell->seconds));
+            "{{\n\"frames\": [ {} ],\n\"loop\": {},\n\"name\": {},\n\"speed\": {:.4f}\n}}",
+            join(own), !frames[0].cell->once, quoted(name), 1 / frames[0].cell->seconds));
     }
     return fmt::format(
         "[gd_resource type=\"SpriteFrames\" load_steps={} format=2]\n\n{}[resource]\n"

@@ -42,7 +42,8 @@ std::vector<Cell> frames_of(const Subject& subject, Move move) {
                           turn ? turn->frame_seconds : shown.seconds,
                           {{subject.posed, &shown.scene},
                            {.angle_degrees = turn ? turn->degrees * frame / turn->frames : 0}},
-                          shown.files});
+                          shown.files,
+                          shown.once && (!turn || turn->degrees == 0)});
     }
     return frames;
 }
@@ -67,7 +68,8 @@ void add_cells(Plan& plan, const Subject& subject, const std::vector<PlacedRecol
                     Cell cell{subject.place,
                               frame.seconds,
                               {frame.shot.scene, camera, recolor},
-                              frame.files};
+                              frame.files,
+                              frame.once};
                     cell.place.insert(cell.place.end(), {pose, view});
                     append(cell.place, colors);
                     cell.place.push_back(frame.frame());

@@ -24,7 +24,8 @@ struct Cell {
     std::vector<int> place;  // Which value of each axis; -1 for a still's frame, or no recolor.
     double seconds = 0;      // How long it shows in an animation.
     Shot shot;
-    std::shared_ptr<const std::vector<Path>> files;  // As in PosedScene.
+    std::shared_ptr<const std::vector<Path>> files;  // These two as in PosedScene.
+    bool once = false;
 
     [[nodiscard]] int frame() const { return place.back(); }
     void set_frame(int frame) { place.back() = frame; }
