@@ -352,7 +352,7 @@ void refuse_conflicts(const JobOptions& job) {
            "they are seen from above; leave out --view, --elevation, --fov and --camera");
     const std::string palette = extension_of(subject.character.palette);
     refuse(palette == ".png" || palette == ".gpl" || palette == ".hex", "--palette",
-           "it is a TOML file of recolors; for pixel art in a list of colours, use --colors");
+           "it takes a TOML file of recolors; for pixel art in a list of colours, use --colors");
     refuse(!light.colors.empty() && light.settings.look != &pixel_look, "--colors",
            "it is for --look pixel; leave out --look");
     refuse(light.settings.green_down && light.settings.look != &normal_look, "--flip-green",
