@@ -84,9 +84,8 @@ Canvas draw_card(const Finding& finding) {
 }  // namespace
 
 Canvas draw_findings(const std::vector<Finding>& findings, const std::string& title) {
-    std::vector<const Finding*> shown;
-    shown.reserve(findings.size());
-    for (const Finding& finding : findings) shown.push_back(&finding);
+    std::vector<const Finding*> shown =
+        mapped(findings, [](const Finding& finding) { return &finding; });
     std::ranges::stable_sort(shown, std::greater(), &Finding::severity);
     shown.resize(std::min(shown.size(), max_cards));
     std::vector<Canvas> cards(shown.size());

@@ -33,8 +33,7 @@ const RigPart* true_owner(const Inspection& inspection, const Object& object, Co
 void report_range(Inspection& inspection, const Object& object, const std::string& whose,
                   const Region& range, const std::vector<Coord>& outside) {
     if (outside.empty()) return;
-    Names boxes;
-    for (const CellBox& box : range) boxes.push_back(box_text(box));
+    const Names boxes = mapped(range, box_text);
     inspection.report("out-of-range", object.name(),
                       fmt::format("{} {} outside {}, which is {}", voxels_text(outside),
                                   outside.size() == 1 ? "is" : "are", whose, join(boxes, "; or ")),

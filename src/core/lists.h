@@ -22,12 +22,16 @@ void append(std::vector<Item>& list, const Items& more) {
     list.insert(list.end(), std::begin(more), std::end(more));
 }
 
-// The `name` member of each item.
+// What `change`, a function or a member, makes of each item.
+[[nodiscard]] auto mapped(auto&& items, const auto& change) {
+    std::vector<std::decay_t<decltype(std::invoke(change, *std::begin(items)))>> results;
+    results.reserve(std::size(items));
+    for (auto&& item : items) results.push_back(std::invoke(change, item));
+    return results;
+}
+
 [[nodiscard]] Names names_of(const auto& items) {
-    Names names;
-    names.reserve(std::size(items));
-    for (const auto& item : items) names.emplace_back(item.name);
-    return names;
+    return mapped(items, [](const auto& item) { return std::string(item.name); });
 }
 
 // Of the first item whose `name` member matches; past the end if there is none.

@@ -102,7 +102,7 @@ Coord object_size(const Part& part) {
 }
 
 Transform object_place(const Part& part) {
-    return part.rest * translation(part.lattice.offset) * Transform(glm::dmat3(part.lattice.axes));
+    return part.rest * lattice_transform(part.lattice);
 }
 
 glm::dvec3 object_centre(const Part& part) {

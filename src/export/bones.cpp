@@ -21,10 +21,6 @@ struct Appearance {
     std::map<std::size_t, Transform> on_carrier;
 };
 
-Transform lattice_transform(const Lattice& lattice) {
-    return translation(lattice.offset) * Transform(glm::dmat3(lattice.axes));
-}
-
 bool nearly_same(const Transform& one, const Transform& other) {
     const Transform change = one - other;
     return glm::length(glm::abs(change[0]) + glm::abs(change[1]) + glm::abs(change[2]) +

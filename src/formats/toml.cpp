@@ -74,10 +74,7 @@ std::size_t TomlValue::choice(const std::string& what,
 
 std::vector<std::string> TomlValue::texts() const {
     if (kind != Kind::array) return {text()};
-    std::vector<std::string> list;
-    list.reserve(children.size());
-    for (const TomlValue& item : children) list.push_back(item.text());
-    return list;
+    return mapped(children, [](const TomlValue& item) { return item.text(); });
 }
 
 std::vector<double> TomlValue::numbers(std::size_t count, double least, double most) const {
@@ -86,10 +83,7 @@ std::vector<double> TomlValue::numbers(std::size_t count, double least, double m
             "{} takes a list of {} numbers, but this is {}", quote(name), count,
             kind == Kind::array ? fmt::format("a list of {}", children.size()) : kind_name(kind)));
     }
-    std::vector<double> list;
-    list.reserve(count);
-    for (const TomlValue& item : children) list.push_back(item.number(least, most));
-    return list;
+    return mapped(children, [&](const TomlValue& item) { return item.number(least, most); });
 }
 
 const std::vector<TomlValue>& TomlValue::items() const {
@@ -155,9 +149,7 @@ void apply_options(const TomlValue& table, const std::vector<Option>& options, c
                 option->set({option_text(item), item.where(), folder});
             }
         } else {
-            std::vector<std::string> texts;
-            texts.reserve(entry.children.size());
-            for (const TomlValue& item : entry.children) texts.push_back(option_text(item));
+            const Names texts = mapped(entry.children, option_text);
             option->set({join(texts, ","), entry.where(), folder});
         }
     }

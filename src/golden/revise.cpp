@@ -162,9 +162,8 @@ void add_pages(Draft& draft) {
     std::ranges::sort(cells, {}, &CellResult::index);
     std::set<std::string> taken;
     for (const auto& [name, cell] : draft.previous.cells) taken.insert(folded(cell.page));
-    std::vector<Rect> bounds;
-    bounds.reserve(cells.size());
-    for (const CellResult* cell : cells) bounds.push_back(bounds_of(draft, cell->name));
+    const std::vector<Rect> bounds =
+        mapped(cells, [&](const CellResult* cell) { return bounds_of(draft, cell->name); });
 
     std::vector<std::pair<std::string, std::span<const CellResult* const>>> pages;
     for (std::size_t first = 0; first < cells.size(); first += pages.back().second.size()) {

@@ -87,12 +87,10 @@ Palette choose_palette(const Animation& animation) {
     const bool see_through = keys.back() == clear_key;
     if (see_through) keys.pop_back();
 
-    std::vector<WeightedColor> colors;
-    colors.reserve(keys.size());
-    for (const std::uint32_t key : keys) {
-        colors.push_back(
-            {{std::uint8_t(key >> 16), std::uint8_t(key >> 8), std::uint8_t(key)}, table[key]});
-    }
+    std::vector<WeightedColor> colors = mapped(keys, [&](const std::uint32_t key) {
+        return WeightedColor{{std::uint8_t(key >> 16), std::uint8_t(key >> 8), std::uint8_t(key)},
+                             table[key]};
+    });
     const Quantized chosen = quantize(colors, see_through ? 255 : 256);
     for (std::size_t i = 0; i < keys.size(); ++i) table[keys[i]] = chosen.indices[i];
     for (const Rgba color : chosen.palette) palette.colors.push_back({color.r, color.g, color.b});

@@ -139,11 +139,11 @@ std::vector<Frame> pose(const std::shared_ptr<const Character>& character,
         if (wanted.frames) set_option(character_options(options), "frames", *wanted.frames);
         AssetCache cache;
         const Moves moves = choose_moves(*character, options.moves, cache);
-        std::vector<Frame> frames;
-        for (auto& one : pose_character(*character, moves, options.frames, cache, reporter).scenes)
-            frames.push_back(
-                {one.name, one.seconds, std::make_shared<Scene>(std::move(one.scene))});
-        return frames;
+        return mapped(
+            pose_character(*character, moves, options.frames, cache, reporter).scenes,
+            [](auto& one) {
+                return Frame{one.name, one.seconds, std::make_shared<Scene>(std::move(one.scene))};
+            });
     });
 }
 
@@ -203,9 +203,7 @@ std::vector<Image> render(const std::vector<Frame>& frames, const RenderOptions&
         // With no names they count as one clip, which has one camera for each direction.
         for (const Frame& frame : frames) posed.scenes.push_back({.scene = scene_of(frame)});
         const Plan plan = plan_posed(job_of(options), std::move(posed), reporter);
-        std::vector<Shot> shots;
-        shots.reserve(plan.cells.size());
-        for (const Cell& cell : plan.cells) shots.push_back(cell.shot);
+        const std::vector<Shot> shots = mapped(plan.cells, &Cell::shot);
         std::vector<Image> images(shots.size());
         render_shots(shots, plan.settings, [&](std::size_t i, const Sprite& sprite) {
             images[i] = reframe(sprite, plan.settings.window).image;

@@ -14,6 +14,10 @@ glm::ivec3 lattice_point(const Lattice& lattice, glm::ivec3 point) {
     return lattice.axes * point + lattice.offset;
 }
 
+Transform lattice_transform(const Lattice& lattice) {
+    return translation(lattice.offset) * Transform(glm::dmat3(lattice.axes));
+}
+
 glm::ivec3 lattice_cell(const Lattice& lattice, glm::ivec3 cell) {
     return glm::min(lattice_point(lattice, cell), lattice_point(lattice, cell + 1));
 }

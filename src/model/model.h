@@ -95,6 +95,7 @@ struct Lattice {
 // `inner` first, then `outer`.
 [[nodiscard]] Lattice compose(const Lattice& outer, const Lattice& inner);
 [[nodiscard]] glm::ivec3 lattice_point(const Lattice& lattice, glm::ivec3 point);
+[[nodiscard]] Transform lattice_transform(const Lattice& lattice);
 
 // Cells are named by their low corner, which a mirror turns into the high one.
 [[nodiscard]] glm::ivec3 lattice_cell(const Lattice& lattice, glm::ivec3 cell);

@@ -53,8 +53,7 @@ void add_instance(const Part& part, Tally& tally, Summary& summary) {
     summary.instance_names.push_back(part.name);
     Bounds<glm::dvec3>& box = summary.instance_boxes.emplace_back();
     if (tally.bounds.empty()) return;
-    const Transform to_world =
-        part.rest * translation(part.lattice.offset) * Transform(glm::dmat3(part.lattice.axes));
+    const Transform to_world = part.rest * lattice_transform(part.lattice);
     ++tally.uses;
     summary.voxels += tally.voxels;
     summary.centre_sum += glm::dvec3(to_world * glm::dvec4(tally.centre_sum, tally.voxels));

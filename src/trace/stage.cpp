@@ -94,8 +94,7 @@ std::any& thread_slot(const Stage& stage, Kept kind) {
 }
 
 Transform shape_to_scene(const PlacedPart& placed) {
-    const Lattice& lattice = placed.part->lattice;
-    return placed.to_scene * translation(lattice.offset) * Transform(glm::dmat3(lattice.axes));
+    return placed.to_scene * lattice_transform(placed.part->lattice);
 }
 
 }  // namespace voxrender

@@ -22,10 +22,8 @@ struct ListOptions {
 
 // "hair/red".
 Names swatch_names(const Path& palette) {
-    Names names;
-    for (const Swatch& swatch : load_palette(palette))
-        names.push_back(swatch.ramp + "/" + swatch.name);
-    return names;
+    return mapped(load_palette(palette),
+                  [](const Swatch& swatch) { return swatch.ramp + "/" + swatch.name; });
 }
 
 Names look_names() {

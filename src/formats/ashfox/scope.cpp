@@ -59,10 +59,8 @@ Value expression_value(const Scope& scope, const Expression& expression) {
     const Token& token = expression.token;
     if (expression.kind == Kind::leaf) return leaf_value(scope, token);
     if (expression.kind == Kind::member) return member_value(scope, expression);
-    std::vector<Value> operands;
-    operands.reserve(expression.operands.size());
-    for (const Expression& operand : expression.operands)
-        operands.push_back(evaluate(scope, operand));
+    std::vector<Value> operands = mapped(
+        expression.operands, [&](const Expression& operand) { return evaluate(scope, operand); });
     if (expression.kind == Kind::call) return function_value(token, std::move(operands));
     if (expression.kind == Kind::tuple) return tuple_value(token, std::move(operands));
     if (expression.kind == Kind::sign) return signed_value(token, std::move(operands[0]));

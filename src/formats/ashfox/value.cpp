@@ -70,8 +70,7 @@ bool all_single(std::span<const Value> values) {
 }
 
 std::string values_text(std::span<const Value> values, std::string_view gap) {
-    std::vector<std::string> texts;
-    for (const Value& value : values) texts.push_back(value_text(value));
+    const Names texts = mapped(values, value_text);
     return join(texts, gap);
 }
 

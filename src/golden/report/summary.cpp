@@ -44,9 +44,7 @@ std::string cells_by_job(const std::vector<Failure>& failed) {
 
 std::string file_item(const Results& results, const Path& out, const FileResult& file,
                       std::vector<Failure> cells) {
-    std::vector<std::string> lines;
-    lines.reserve(file.lines.size());
-    for (const std::string& line : file.lines) lines.push_back(markdown_code(line));
+    const Names lines = mapped(file.lines, markdown_code);
     std::vector<std::string> advice = {"It explains " + cells_by_job(cells) + '.'};
     const std::size_t shared =
         std::erase_if(cells, [](Failure failure) { return failure.cell->files.size() > 1; });
@@ -107,9 +105,8 @@ std::vector<std::string> broken_items(const Results& results) {
 }
 
 std::string rule_item(const std::vector<const CheckResult*>& group) {
-    std::vector<std::string> lines;
-    lines.reserve(group.size());
-    for (const CheckResult* found : group) lines.push_back(markdown_code(found->text));
+    const Names lines =
+        mapped(group, [](const CheckResult* found) { return markdown_code(found->text); });
     return fmt::format("{}: {}{}", markdown_code(group[0]->rule),
                        counted(group.size(), group[0]->severity), bullets(lines, 3, "  "));
 }
@@ -122,8 +119,7 @@ std::string summary_markdown(const Results& results, const Path& out) {
     std::vector<std::string> files(results.files.size());
     for (std::size_t i = 0; i < std::min(files.size(), most_summary_items + 1); ++i)
         files[i] = file_item(results, out, results.files[i], by_file[results.files[i].path]);
-    std::vector<std::string> rules;
-    for (const auto& group : findings_by_rule(results)) rules.push_back(rule_item(group));
+    const Names rules = mapped(findings_by_rule(results), rule_item);
 
     std::string markdown =
         fmt::format("## Golden images {}: {}\n", passed(results) ? "passed" : "failed",

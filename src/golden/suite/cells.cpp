@@ -144,11 +144,8 @@ Hashes cell_settings(const CameraOptions& job, const Cell& cell, Rect window) {
 }
 
 std::vector<std::string> each_names(const Suite& suite, const JobOptions& part) {
-    std::vector<std::string> names;
-    names.reserve(part.subject.each.size());
-    for (const EachPattern& each : part.subject.each)
-        names.push_back(input_name(suite, each.match));
-    return names;
+    return mapped(part.subject.each,
+                  [&](const EachPattern& each) { return input_name(suite, each.match); });
 }
 
 // Gives the cells of one character their origins, and adds what it read to the job's inputs.
@@ -237,10 +234,8 @@ TestedJob plan_tested_job(const Suite& suite, const SuiteJob& job, const Manifes
 
     const std::string options_hash = to_hex(job.settings, 8);
     WholeJob whole{options, cache};
-    std::vector<std::vector<TestedCell>> cells;
-    cells.reserve(plans.size());
-    for (Plan& plan : plans)
-        cells.push_back(frame_as_approved(plan, approved, options_hash, whole));
+    std::vector<std::vector<TestedCell>> cells = mapped(
+        plans, [&](Plan& plan) { return frame_as_approved(plan, approved, options_hash, whole); });
     for_each_index(plans.size(), [&](std::size_t i) {
         if (failures[i].failure) return;
         std::vector<Traits> traits = fingerprint(plans[i], options_hash, [&](std::size_t cell) {

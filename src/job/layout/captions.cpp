@@ -22,9 +22,8 @@ std::vector<std::string> settings_phrases(const Plan& plan, std::span<const std:
         if (places.size() > 3) {
             phrases.push_back(fmt::format("{} {}s", places.size(), name));
         } else if (!places.empty()) {
-            std::vector<std::string> values;
-            values.reserve(places.size());
-            for (const int place : places) values.push_back(short_value(plan.axes[axis], place));
+            const Names values = mapped(
+                places, [&](const int place) { return short_value(plan.axes[axis], place); });
             phrases.push_back(name + " " + join(values));
         }
     }
@@ -41,11 +40,9 @@ std::vector<std::string> settings_phrases(const Plan& plan, std::span<const std:
 }
 
 std::vector<LegendEntry> parts_legend(const UsedParts& used) {
-    std::vector<LegendEntry> legend;
-    legend.reserve(used.names.size());
-    for (const std::string& name : used.names)
-        legend.push_back({name.empty() ? "(unnamed)" : name, part_color(name)});
-    return legend;
+    return mapped(used.names, [](const std::string& name) {
+        return LegendEntry{name.empty() ? "(unnamed)" : name, part_color(name)};
+    });
 }
 
 std::vector<LegendEntry> slots_legend(const UsedParts& used) {

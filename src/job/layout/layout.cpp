@@ -380,9 +380,7 @@ std::vector<Page> lay_out(const Plan& plan, std::span<const std::size_t> cells,
     const auto page_of = [&](std::size_t first, std::size_t end) {
         return filled_page(blank, Row(named).subspan(first, end - first), columns, metrics);
     };
-    std::vector<std::size_t> order;
-    order.reserve(named.size());
-    for (const RowCell& cell : named) order.push_back(cell.cell);
+    const std::vector<std::size_t> order = mapped(named, &RowCell::cell);
     std::vector<Page> pages = break_pages(plan, order, page_of);
     for (std::size_t i = 0; i < pages.size(); ++i) {
         Page& page = pages[i];

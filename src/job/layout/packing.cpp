@@ -45,9 +45,7 @@ Trimmed trim_cells(const Plan& plan, const Reporter& reporter) {
     const bool as_pass = settings.look->paint != nullptr && settings.ground == Ground::none &&
                          std::ranges::none_of(plan.cells, spreads);
     if (as_pass) settings.look = &parts_look;
-    std::vector<Shot> shots;
-    shots.reserve(plan.cells.size());
-    for (const Cell& cell : plan.cells) shots.push_back(cell.shot);
+    const std::vector<Shot> shots = mapped(plan.cells, &Cell::shot);
 
     Trimmed trimmed{std::vector<Rect>(shots.size()), std::vector<Sprite>(shots.size())};
     std::atomic<std::size_t> pixels = 0;

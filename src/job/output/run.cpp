@@ -125,9 +125,8 @@ void write_pages(const Plan& plan, const std::vector<PageFile>& pages, std::vect
         advance();
     };
     if (drawn.empty()) {
-        std::vector<std::vector<Shot>> lists;
-        lists.reserve(pages.size());
-        for (const PageFile& file : pages) lists.push_back(page_shots(plan, file.page));
+        const std::vector<std::vector<Shot>> lists =
+            mapped(pages, [&](const PageFile& file) { return page_shots(plan, file.page); });
         return render_lists(lists, plan.settings, write, advance);
     }
     for_each_index(pages.size(), [&](std::size_t index) {

@@ -38,9 +38,7 @@ glm::dvec3 mean_of(const Centres& centres) {
 // Those between two shares of the range that `measure` has; at least the nearest to that.
 template <class Measure>
 Centres stretch_of(const Centres& centres, double from, double to, const Measure& measure) {
-    std::vector<double> values;
-    values.reserve(centres.size());
-    for (const glm::dvec3& centre : centres) values.push_back(measure(centre));
+    std::vector<double> values = mapped(centres, measure);
     const auto [least, most] = std::ranges::minmax(values);
     const double low = glm::mix(least, most, from);
     const double high = glm::mix(least, most, to);

@@ -20,15 +20,13 @@ Names source_keys(const PartSource& source, const Path& folder) {
     }
     if (source.mirror) keys.emplace_back("mirror = true");
     if (source.offset != glm::ivec3(0)) keys.push_back("offset = " + point_text(source.offset));
-    Names objects;
-    for (const std::string& name : source.objects) objects.push_back(toml_string(name));
+    Names objects = mapped(source.objects, toml_string);
     for (const int number : source.numbers) objects.push_back(fmt::to_string(number));
     if (objects.size() == 1) keys.push_back("object = " + objects[0]);
     if (objects.size() > 1) keys.push_back("object = [" + join(objects) + "]");
-    Names cuts;
-    cuts.reserve(source.cuts.size());
-    for (const Extent& cut : source.cuts)
-        cuts.push_back(fmt::format("[{}, {}]", point_text(cut.low), point_text(cut.high - 1.0)));
+    Names cuts = mapped(source.cuts, [](const Extent& cut) {
+        return fmt::format("[{}, {}]", point_text(cut.low), point_text(cut.high - 1.0));
+    });
     if (cuts.size() == 1) keys.push_back("cut = " + cuts[0]);
     if (cuts.size() > 1) keys.push_back("cut = [" + join(cuts) + "]");
     return keys;
