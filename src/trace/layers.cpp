@@ -89,13 +89,14 @@ void keep_layers(float nearest, int material, std::vector<Layer>& stretches) {
 // lengths in them then add up to the whole way. One part's solid boxes never overlap.
 void drop_unbroken_rays(const Stage& stage, Tile& tile) {
     const Face& face = tile.faces[1];
-    const auto others = std::ranges::partition(tile.candidates, [&](const Candidate& candidate) {
-        const StageBox& box = stage.boxes[candidate.box];
-        return box.one_material && box.part == face.part &&
-               material_at(stage, box, 0, box.low) == face.material;
-    });
-    const Lengths alike = find_lengths(stage, {tile.candidates.begin(), others.begin()}, tile.rays);
-    const Lengths unlike = find_lengths(stage, others, tile.rays);
+    const auto others = std::partition(
+        tile.candidates.begin(), tile.candidates.end(), [&](const Candidate& candidate) {
+            const StageBox& box = stage.boxes[candidate.box];
+            return box.one_material && box.part == face.part &&
+                   material_at(stage, box, 0, box.low) == face.material;
+        });
+    const Lengths alike = find_lengths(stage, {tile.candidates.begin(), others}, tile.rays);
+    const Lengths unlike = find_lengths(stage, {others, tile.candidates.end()}, tile.rays);
     for (int i = 0; i < tile.rays.count; ++i) {
         if (unlike.last[i] == blocked &&
             alike.last[i] - alike.first[i] - alike.within[i] < max_bias / 2)
