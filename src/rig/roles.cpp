@@ -77,7 +77,7 @@ std::optional<NamedBone> read_bone_name(const BoneWords& table, const std::strin
         if (contains(table.control, word)) return std::nullopt;
         if (table.sides.contains(word)) {
             side = table.sides.at(word);
-        } else if (!contains(table.filler, word)) {
+        } else if (word.size() > 1 && !contains(table.filler, word)) {  // Nor the A of "Head_A".
             words.push_back(word);
         }
     }

@@ -123,7 +123,7 @@ class AnyCharacterTest(CommandTest):
         self.assertEqual(self.owners("a.vox", "--rig", "r.toml"), {"chest": 16, "lid": 8})
 
     def test_names_of_each_convention_give_roles(self):
-        styles = [str, lambda name: "mixamorig:" + name,
+        styles = [str, lambda name: "mixamorig:" + name, lambda name: name + "_A",
                   lambda name: name.replace("RightArm", "UpperArm.R").replace("LeftArm", "arm_L")]
         for rename in styles:
             roles = self.guess(self.write("a.vox", objects(rename)))["role"]
