@@ -40,7 +40,6 @@ def baseline(bench: Bench) -> None:
         "the 82-pose sheet": sheet,
         "the same, `--isa avx2`": [*sheet, "--isa", "avx2"],
         "the same, `--isa sse4`": [*sheet, "--isa", "sse4"],
-        "the same, `--isa sse4`": [*sheet, "--isa", "sse4"],
         "the same, `--isa sse2`": [*sheet, "--isa", "sse2"],
         "`voxrender corpo.vox -o corpo.png`": [bench.program, PIRATE[0], "-o", "corpo.png"],
     }
@@ -114,7 +113,7 @@ def spelled_out(bench: Bench, lines: list[str]) -> dict[str, Command]:
         subprocess.run([sys.executable, "-B", ROOT / "scripts/art/harbour.py", harbour], check=True)
     files = {"PIRATE": [art / file.name for file in PIRATE], "HARBOUR": [harbour],
              "BEE": [*ROOT.glob("assets/examples/bee/**/bee.ashfox")], "TREE": bench.sample(TREE),
-             "HUNTER": bench.sample("mmmm_chr_hunter1.vox"),
+             "HUNTER": bench.sample("mmmm_chr_hunter1.vox"), "MONUMENT": bench.sample("monu10.vox"),
              "MOTION": bench.sample("AnimationLibrary_Godot_Standard.gltf")}
     jobs: dict[str, Command] = {}
     for line in lines:
@@ -130,7 +129,8 @@ def heavy(bench: Bench) -> None:
         "turntable PIRATE -o a.webp",
         "TREE -o a.png",
         "turntable TREE --frames 24 -o a.gif",
-        "HARBOUR --look path --ground --view iso --size 1920x1080 -o a.png",
+        "MONUMENT --look path --ground --view iso --size 1920x1080 -o a.png",
+        "HARBOUR --look path --ground --view iso --size 640x360 -o a.png",
         "turntable PIRATE --look path --ground -o a.webp",
     ])
     unit, *ours = bench.race(bench.baseline(), *jobs.values(), runs=min(bench.runs, 3))
