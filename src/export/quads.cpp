@@ -126,7 +126,8 @@ std::vector<SurfaceQuad> surface_quads(const Shape& shape, std::span<const Mater
     }
     for (int side = 0; side < 6; ++side) {
         const int axis = side / 2;
-        std::vector<Texel> faces(std::size_t(size[(axis + 1) % 3]) * size[(axis + 2) % 3]);
+        const std::size_t width = size[(axis + 1) % 3];
+        std::vector<Texel> faces(width * size[(axis + 2) % 3]);
         for (int layer = 0; layer < size[axis]; ++layer) {
             if (showing[side][layer].empty()) continue;
             for (const auto& [place, texel] : showing[side][layer]) faces[place] = texel;
