@@ -95,7 +95,7 @@ void check_gltf(const Json& file, const Path& path) {
     const Json buffers = file.value("buffers", Json());
     const auto has_no_uri = [](const Json& buffer) {
         const auto uri = buffer.find("uri");
-        return uri == buffer.end() || !uri->is_string() || *uri == "";
+        return uri == buffer.end() || !uri->is_string() || uri->get<std::string>().empty();
     };
     if (std::count_if(buffers.begin(), buffers.end(), has_no_uri) > 1)
         throw Error(path, "only its first buffer may have no \"uri\"");
