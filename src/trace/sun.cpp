@@ -270,7 +270,10 @@ void trace_sunlight(const Stage& stage, std::span<const Beam> beams, const Tile&
 
     const std::uint64_t grazing = grazing_beams(beams, tile);
     std::uint64_t left = every_beam;
-    if (grain == nullptr && grazing != every_beam &&
+    // Under a wide or low sun, most samples lie on the edges of many boxes, and a cone saves
+    // nothing.
+    const bool narrow = beams[0].spread < std::abs(beams[0].view.forward.z) / 4;
+    if (narrow && grain == nullptr && grazing != every_beam &&
         cast_cone(stage, beams, every_beam & ~grazing, tile, sunlight)) {
         left = grazing;
     }
